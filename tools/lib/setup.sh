@@ -1,0 +1,114 @@
+# Finds or installs what the scripts in tools/ need. Source it; messages go to standard error.
+# shellcheck shell=bash
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+CACHE=${MLCOMPLY_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/mlcomply}
+BAZEL_VERSION=$(<"$ROOT/.bazelversion")
+
+# Boost 1.81 and not Debian's default 1.74, whose static Boost.Log is not position-independent.
+# shellcheck disable=SC2034
+BUILD_PACKAGES=(g++ libboost-log1.81-dev libcli11-dev libdnnl-dev libfmt-dev libyaml-cpp-dev rapidjson-dev
+  zlib1g-dev dataset-fashion-mnist)
+
+say() { printf 'mlcomply: %s\n' "$*" >&2; }
+
+die() {
+  say "$@"
+  exit 2
+}
+
+# Installs those of the named Debian packages that are missing.
+need_packages() {
+  if ! command -v dpkg-query >/dev/null; then
+    say "this is no Debian system, so nothing is installed; the equivalents of these are needed: $*"
+    return
+  fi
+  local package missing=() as_root=()
+  for package; do
+    [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || die "packages are missing and so is sudo; as root, run: apt-get install ${missing[*]}"
+    as_root=(sudo)
+  fi
+  say "installing with apt-get: ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq >&2 || say "apt-get update failed; trying the package lists at hand"
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+    "${missing[@]}" >&2 || die "apt-get could not install: ${missing[*]}"
+}
+
+# Sets CONDA_DIR to an environment that holds the package $1 in version $2.
+need_conda_package() {
+  CONDA_DIR=$CACHE/conda-$1-$2
+  [[ -e $CONDA_DIR/.complete ]] && return
+  say "installing $1 $2 from conda-forge in $CONDA_DIR"
+  rm -rf "$CONDA_DIR"
+  micromamba create -y -q -p "$CONDA_DIR" -c conda-forge "$1=$2" >&2 || die "micromamba could not install $1 $2"
+  touch "$CONDA_DIR/.complete"
+}
+
+# Downloads the program at $1 to $2, checked against the SHA-256 sum at $3 where one is published.
+need_download() {
+  [[ -x $2 ]] && return
+  need_packages ca-certificates curl
+  say "downloading $1 to $2"
+  mkdir -p "$(dirname "$2")"
+  curl -fsSL --retry 3 -o "$2.part" "$1" || die "could not download $1; put the program on the PATH instead"
+  if [[ -n ${3:-} ]]; then
+    local published
+    published=$(curl -fsSL --retry 3 "$3") || die "could not download $3"
+    sha256sum --check --status <<<"${published%% *}  $2.part" || die "$1 does not match its checksum; try again"
+  fi
+  chmod +x "$2.part"
+  mv "$2.part" "$2"
+}
+
+# Sets the array BAZEL to the command that runs the program $1.
+use_bazel() {
+  local prefix
+  prefix=$(dirname "$(dirname "$(readlink -f "$1")")")
+  BAZEL=("$1")
+  if [[ -d $prefix/conda-meta && -x $prefix/bin/bazel-real ]]; then
+    # conda's wrapper splits quoted arguments, and its Bazel works only with its own Java and output root.
+    BAZEL=(env "JAVA_HOME=$prefix/lib/jvm" "$prefix/bin/bazel-real" "--output_user_root=$prefix/share/bazel")
+  fi
+}
+
+# Sets the array BAZEL to the command that runs the pinned Bazel.
+need_bazel() {
+  # Launchers such as Bazelisk run tools/bazel themselves, and name the real program in BAZEL_REAL.
+  local on_path=${BAZEL_REAL:-$(command -v bazel || command -v bazelisk || true)}
+  if [[ -n $on_path && -z ${MLCOMPLY_ASKING_BAZEL:-} && ! $on_path -ef $ROOT/tools/bazel ]]; then
+    use_bazel "$on_path"
+    local found
+    found=$(cd "$ROOT" && MLCOMPLY_ASKING_BAZEL=1 "$on_path" --version 2>/dev/null || true)
+    [[ $found == "bazel $BAZEL_VERSION"* ]] && return
+    say "$on_path is not Bazel $BAZEL_VERSION, so it is not used"
+  elif [[ -n ${BAZEL_REAL:-} ]]; then
+    use_bazel "$BAZEL_REAL"
+    return
+  fi
+  local release=$CACHE/bazel-$BAZEL_VERSION
+  if [[ ! -x $release ]] && command -v micromamba >/dev/null; then
+    need_conda_package bazel "$BAZEL_VERSION"
+    use_bazel "$CONDA_DIR/bin/bazel"
+  else
+    local url=${MLCOMPLY_BAZEL_RELEASES:-https://github.com/bazelbuild/bazel/releases/download}
+    url+=/$BAZEL_VERSION/bazel-$BAZEL_VERSION-linux-$(uname -m | sed s/aarch64/arm64/)
+    need_download "$url" "$release" "$url.sha256"
+    use_bazel "$release"
+  fi
+}
+
+# Sets VENV to a Python environment called $1 that holds the packages named after it.
+need_python_packages() {
+  VENV=$CACHE/venv-$1
+  shift
+  [[ $(cat "$VENV/.complete" 2>/dev/null) == "$*" ]] && return
+  python3 -c 'import ensurepip' 2>/dev/null || need_packages python3 python3-venv
+  say "installing with pip in $VENV: $*"
+  python3 -m venv "$VENV" || die "could not create $VENV"
+  "$VENV/bin/pip" install -q --disable-pip-version-check "$@" >&2 || die "pip could not install: $*"
+  echo "$*" >"$VENV/.complete"
+}
