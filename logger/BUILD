@@ -1,0 +1,130 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = ["//visibility:private"])
+
+# Everything that a training loop needs.
+cc_library(
+    name = "logger",
+    srcs = [
+        "argument.cc",
+        "core/installed.cc",
+        "core/installed.h",
+        "core/lane.h",
+        "core/logger.cc",
+        "core/logger.h",
+        "core/tick_clock.cc",
+        "core/tick_clock.h",
+        "core/writer.cc",
+        "core/writer.h",
+        "deferred/host_ring.h",
+        "deferred/probe.cc",
+        "helpers.cc",
+        "log.cc",
+        "scoped_logger.cc",
+        "tags/v05_shapes.cc",
+        "tags/v05_shapes.h",
+    ],
+    hdrs = [
+        "argument.h",
+        "close_report.h",
+        "deferred/probe.h",
+        "helpers.h",
+        "log.h",
+        "scoped_logger.h",
+    ],
+    linkopts = ["-pthread"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":event",
+        ":line_format",
+        ":ring_protocol",
+        ":sinks",
+        ":tags",
+        "//tools/vendor:fmt",
+    ],
+)
+
+cc_library(
+    name = "event",
+    srcs = [
+        "json/spelling.cc",
+        "json/value.cc",
+        "ruleset.cc",
+    ],
+    hdrs = [
+        "event.h",
+        "json/spelling.h",
+        "json/value.h",
+        "ruleset.h",
+        "status.h",
+    ],
+    visibility = ["//visibility:public"],
+    deps = [
+        "//tools/vendor:fmt",
+        "//tools/vendor:rapidjson",
+    ],
+)
+
+cc_library(
+    name = "tags",
+    srcs = [
+        "tags/registry.cc",
+        "tags/v05_tag_sets.cc",
+        "tags/v05_tag_sets.h",
+    ],
+    hdrs = [
+        "tags/registry.h",
+        "tags/tag.h",
+        "tags/tags.h",
+    ],
+    textual_hdrs = ["tags/builtin_tags.def"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":event",
+        "//tools/vendor:fmt",
+    ],
+)
+
+cc_library(
+    name = "line_format",
+    srcs = ["format/line_format.cc"],
+    hdrs = ["format/line_format.h"],
+    visibility = ["//:__subpackages__"],
+    deps = [
+        ":event",
+        "//tools/vendor:fmt",
+    ],
+)
+
+cc_library(
+    name = "sinks",
+    srcs = [
+        "sinks/line_buffer.cc",
+        "sinks/line_buffer.h",
+        "sinks/text_sinks.cc",
+    ],
+    hdrs = [
+        "sinks/recording_sink.h",
+        "sinks/signal_shield.h",
+        "sinks/sink.h",
+        "sinks/text_sinks.h",
+    ],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":event",
+        "//tools/vendor:boost_log",
+        "//tools/vendor:fmt",
+    ],
+)
+
+cc_library(
+    name = "ring_protocol",
+    hdrs = ["deferred/ring_protocol.h"],
+    visibility = ["//tests:__subpackages__"],
+)
+
+cc_library(
+    name = "host_device",
+    hdrs = ["host_device.h"],
+    visibility = ["//runners:__subpackages__"],
+)

@@ -1,0 +1,100 @@
+#include "logger/core/installed.h"
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "logger/core/logger.h"
+
+namespace mlcomply::internal {
+namespace {
+
+struct Process {
+  Process();
+
+  std::mutex mutex;
+  std::vector<Logger*> loggers;  // The last is the current one.
+  std::vector<ThreadState*> threads;
+  pthread_key_t thread_exit{};
+};
+
+// Never destroyed: other threads may log while the process exits.
+Process& TheProcess() {
+  static auto* process = new Process;
+  return *process;
+}
+
+// A key's destructor runs after those of thread_local objects, which may therefore log.
+void ForgetThread(void* erased) {
+  const std::unique_ptr<ThreadState> thread(static_cast<ThreadState*>(erased));
+  this_thread_state = nullptr;
+  if (thread->lane) thread->lane->abandoned = true;
+  const std::scoped_lock lock(TheProcess().mutex);
+  std::erase(TheProcess().threads, thread.get());
+}
+
+// exit() does not unwind the stack, so it closes no guard.
+void FlushAtExit() {
+  if (inside_sink) return;
+  const std::scoped_lock lock(TheProcess().mutex);
+  for (Logger* logger : TheProcess().loggers) logger->Flush();
+}
+
+void AfterForkInChild() {
+  Process& process = TheProcess();
+  for (Logger* logger : process.loggers) logger->MarkForked();
+  std::erase_if(process.threads, [](const ThreadState* thread) { return thread != this_thread_state; });
+  process.mutex.unlock();
+}
+
+Process::Process() {
+  if (pthread_key_create(&thread_exit, ForgetThread) != 0 || std::atexit(FlushAtExit) != 0 ||
+      pthread_atfork([] { TheProcess().mutex.lock(); }, [] { TheProcess().mutex.unlock(); },
+                     AfterForkInChild) != 0) {
+    throw Error("cannot start the logger: the process has no room for its thread key and exit handlers");
+  }
+}
+
+}  // namespace
+
+ThreadState& RegisterThisThread() {
+  Process& process = TheProcess();
+  auto thread = std::make_unique<ThreadState>();
+  const std::scoped_lock lock(process.mutex);
+  process.threads.push_back(thread.get());
+  pthread_setspecific(process.thread_exit, thread.get());
+  this_thread_state = thread.release();
+  return *this_thread_state;
+}
+
+void Install(Logger& logger) {
+  Process& process = TheProcess();
+  const std::scoped_lock lock(process.mutex);
+  // The outer logger may write to the same place, where its queued records belong first.
+  if (!process.loggers.empty()) process.loggers.back()->Flush();
+  process.loggers.push_back(&logger);
+  current_logger = &logger;
+}
+
+void Uninstall(Logger& logger) {
+  Process& process = TheProcess();
+  std::unique_lock lock(process.mutex);
+  std::erase(process.loggers, &logger);
+  current_logger = process.loggers.empty() ? nullptr : process.loggers.back();
+  while (std::ranges::any_of(process.threads,
+                             [&](const ThreadState* thread) { return thread->announced == &logger; })) {
+    lock.unlock();
+    std::this_thread::sleep_for(std::chrono::microseconds(50));
+    lock.lock();
+  }
+}
+
+Status FailedCall(const char* cause) noexcept {
+  return Status::Failure(std::string("a record was not logged: ") + cause);
+}
+
+}  // namespace mlcomply::internal

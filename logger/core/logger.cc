@@ -1,0 +1,193 @@
+#include "logger/core/logger.h"
+
+#include <fmt/format.h>
+#include <pthread.h>
+
+#include <algorithm>
+#include <csignal>
+
+namespace mlcomply::internal {
+namespace {
+
+// The background thread sleeps longer when little is logged, so that it stays off the training's cores.
+constexpr auto kCalmBeat = std::chrono::milliseconds(25);
+constexpr auto kBusyBeat = std::chrono::microseconds(500);
+constexpr size_t kBusyRecords = 32;
+
+uint64_t NewId() {
+  static constinit std::atomic<uint64_t> last{0};
+  return ++last;
+}
+
+Status Forked() {
+  return FailedCall("the logger belongs to the parent process; open a ScopedLogger in the child");
+}
+
+class SinkScope {
+ public:
+  SinkScope() { inside_sink = true; }
+  SinkScope(const SinkScope&) = delete;
+  SinkScope& operator=(const SinkScope&) = delete;
+  ~SinkScope() { inside_sink = false; }
+};
+
+}  // namespace
+
+Logger::Logger(const Model& model, Ruleset ruleset, std::vector<std::shared_ptr<Sink>> sinks,
+               size_t ring_slots)
+    : model_(model),
+      ruleset_(ruleset),
+      ring_slots_(ring_slots),
+      id_(NewId()),
+      writer_(model, FormatOf(ruleset), std::move(sinks)),
+      background_([this] { RunBackground(); }) {}
+
+Logger::~Logger() { StopBackground(); }
+
+Status Logger::SubmitSlowly(QueuedRecord&& record, ThreadState& thread) {
+  if (forked_) return Forked();
+  const std::scoped_lock lock(mutex_);
+  if (record.tag->delivery == Delivery::kPerStep) {
+    if (thread.lane_owner != id_) {
+      lanes_.push_back(std::make_shared<Lane>());
+      if (thread.lane) thread.lane->abandoned = true;
+      thread.lane = lanes_.back();
+      thread.lane_owner = id_;
+    }
+    if (thread.lane->TryPush(record)) return TakeUnreported();
+  }
+  batch_.push_back(std::move(record));
+  WriteWaiting();
+  return TakeUnreported();
+}
+
+Status Logger::Flush() {
+  if (forked_) return Forked();
+  const std::scoped_lock lock(mutex_);
+  WriteWaiting();
+  return TakeUnreported();
+}
+
+Status Logger::Fail(std::string message) {
+  if (forked_) return Forked();
+  const std::scoped_lock lock(mutex_);
+  Status status = Status::Failure(std::move(message));
+  KeepIfFirst(status);
+  return status;
+}
+
+std::shared_ptr<HostRing> Logger::OpenRing(const TagInfo& tag, CallSite site) {
+  if (forked_) return nullptr;
+  const std::scoped_lock lock(mutex_);
+  return rings_.emplace_back(std::make_shared<HostRing>(tag, site, ring_slots_, clock_));
+}
+
+size_t Logger::WriteWaiting() {
+  const SinkScope scope;
+  // The flag is read before the records, so that the producer's last ones are among them.
+  std::erase_if(lanes_, [&](const auto& lane) {
+    const bool abandoned = lane->abandoned;
+    lane->TakeAll(batch_);
+    return abandoned;
+  });
+  std::erase_if(rings_, [&](const auto& ring) {
+    const bool abandoned = ring->abandoned;
+    CollectDeferred(*ring);
+    return abandoned;
+  });
+  const size_t count = batch_.size();
+  if (count == 0 && !flush_failed_) return 0;
+
+  const auto earlier = [](const QueuedRecord& a, const QueuedRecord& b) { return a.ticks < b.ticks; };
+  if (!std::is_sorted(batch_.begin(), batch_.end(), earlier))
+    std::stable_sort(batch_.begin(), batch_.end(), earlier);
+  clock_->Synchronize();
+  for (QueuedRecord& record : batch_) {
+    try {
+      Record(writer_.Write(record, clock_->ToWallMs(record.ticks)));
+    } catch (const std::exception& error) {
+      Record(FailedCall(error.what()));
+    }
+  }
+  batch_.clear();
+  Status flushed = writer_.Flush();
+  flush_failed_ = !flushed.ok();
+  Record(std::move(flushed));
+  return count;
+}
+
+void Logger::CollectDeferred(HostRing& ring) {
+  const CallSite site = ring.site();
+  RingRecord taken{};
+  for (size_t i = 0; i < ring_slots_ && ring.TryTake(taken); ++i) {
+    batch_.push_back({&ring.tag(), site.file, site.line, static_cast<Scalar::Type>(taken.type), taken.bits,
+                      taken.step, taken.ticks, nullptr, true});
+  }
+  const uint64_t dropped = ring.TakeDropped();
+  if (dropped == 0) return;
+  dropped_ += dropped;
+  const std::string_view key = ring.tag().name.empty() ? ring.tag().v05_name : ring.tag().name;
+  auto details = std::make_unique<RecordDetails>(
+      RecordDetails{Value::Object{{"key", key}, {"count", dropped}}, Value::Object()});
+  batch_.push_back({&tag::kDeferredValuesDropped, site.file, site.line, Scalar::Type::kNull, 0, kNoStep,
+                    Now(), std::move(details)});
+  Record(
+      Status::Failure(fmt::format("{}:{}: lost deferred values of {}; raise every_n, or ring_slots above {}",
+                                  site.file, site.line, key, ring_slots_)));
+}
+
+void Logger::KeepIfFirst(const Status& failure) {
+  if (!first_failure_.ok()) return;
+  Notify(failure.message());
+  first_failure_ = failure;
+}
+
+void Logger::Record(Status status) {
+  if (status.ok()) return;
+  KeepIfFirst(status);
+  unreported_.Update(std::move(status));
+  needs_attention_ = true;
+}
+
+Status Logger::TakeUnreported() {
+  needs_attention_ = false;
+  return std::exchange(unreported_, Status());
+}
+
+void Logger::RunBackground() {
+  // The host's signals are for the host's threads.
+  sigset_t all;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, nullptr);
+  pthread_setname_np(pthread_self(), "mlcomply-log");
+
+  std::unique_lock lock(mutex_);
+  std::chrono::microseconds beat = kBusyBeat;
+  while (!stop_requested_.wait_for(lock, beat, [&] { return stopping_; })) {
+    try {
+      beat = WriteWaiting() >= kBusyRecords ? kBusyBeat
+                                            : std::min<std::chrono::microseconds>(2 * beat, kCalmBeat);
+    } catch (const std::exception& error) {
+      Record(FailedCall(error.what()));
+    }
+  }
+}
+
+void Logger::StopBackground() {
+  if (!background_.joinable()) return;
+  {
+    const std::scoped_lock lock(mutex_);
+    stopping_ = true;
+  }
+  stop_requested_.notify_one();
+  background_.join();
+}
+
+CloseReport Logger::Close() {
+  StopBackground();
+  const std::scoped_lock lock(mutex_);
+  WriteWaiting();
+  return {first_failure_, dropped_, ring_slots_};
+}
+
+}  // namespace mlcomply::internal

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "logger/close_report.h"
+#include "logger/core/installed.h"
+#include "logger/core/lane.h"
+#include "logger/core/tick_clock.h"
+#include "logger/core/writer.h"
+#include "logger/deferred/host_ring.h"
+
+namespace mlcomply::internal {
+
+// The real logger. Per-step records wait in their thread's lane and deferred values in their ring.
+// Whoever holds the mutex is the writer: the background thread on its beat, or a caller whose
+// record must be written now or whose lane is full. The writer takes all that waits and sorts it by
+// time, so an immediate record follows everything that was logged before it.
+class Logger {
+ public:
+  Logger(const Model& model, Ruleset ruleset, std::vector<std::shared_ptr<Sink>> sinks, size_t ring_slots);
+  Logger(const Logger&) = delete;
+  Logger& operator=(const Logger&) = delete;
+  ~Logger();
+
+  const Model& model() const { return model_; }
+  Ruleset ruleset() const { return ruleset_; }
+  uint64_t Now() const { return clock_->Now(); }
+
+  Status Submit(QueuedRecord&& record, ThreadState& thread) {
+    if (record.tag->delivery == Delivery::kPerStep && thread.lane_owner == id_ &&
+        !needs_attention_.load(std::memory_order_relaxed) && thread.lane->TryPush(record)) [[likely]] {
+      return {};
+    }
+    return SubmitSlowly(std::move(record), thread);
+  }
+
+  Status Flush();
+
+  // Notes a caller's mistake as a failure of the log, and returns it.
+  Status Fail(std::string message);
+
+  // A ring that the writer drains until its producer lets go of it. Null in a forked child.
+  std::shared_ptr<HostRing> OpenRing(const TagInfo& tag, CallSite site);
+
+  // Call once, after Uninstall.
+  CloseReport Close();
+
+  // The background thread, the queued records and perhaps the mutex stayed with the parent.
+  void MarkForked() {
+    forked_ = true;
+    needs_attention_ = true;
+  }
+  bool forked() const { return forked_; }
+
+ private:
+  Status SubmitSlowly(QueuedRecord&& record, ThreadState& thread);
+  void RunBackground();
+  void StopBackground();
+
+  // These need the mutex.
+  size_t WriteWaiting();
+  void CollectDeferred(HostRing& ring);
+  void KeepIfFirst(const Status& failure);
+  void Record(Status status);
+  Status TakeUnreported();
+
+  const Model& model_;
+  const Ruleset ruleset_;
+  const size_t ring_slots_;
+  const uint64_t id_;
+  const std::shared_ptr<TickClock> clock_ = std::make_shared<TickClock>();
+  std::atomic<bool> needs_attention_{false};  // Sends per-step calls the slow way, to fetch a failure.
+  bool forked_ = false;
+
+  alignas(64) std::mutex mutex_;
+  Writer writer_;
+  std::vector<std::shared_ptr<Lane>> lanes_;
+  std::vector<std::shared_ptr<HostRing>> rings_;
+  std::vector<QueuedRecord> batch_;
+  bool flush_failed_ = false;
+  Status first_failure_;
+  Status unreported_;
+  uint64_t dropped_ = 0;
+  bool stopping_ = false;
+  std::condition_variable stop_requested_;
+  std::thread background_;
+};
+
+}  // namespace mlcomply::internal

@@ -1,0 +1,30 @@
+#include "logger/deferred/probe.h"
+
+#include <fmt/format.h>
+
+#include "logger/core/installed.h"
+#include "logger/core/logger.h"
+
+namespace mlcomply {
+
+DeferredProbe::DeferredProbe(const TagInfo& tag, const void* source, Read read, int64_t every_n,
+                             CallSite site)
+    : source_(source), read_(read), every_n_(every_n) {
+  if (every_n < 1) {
+    throw Error(fmt::format("{}:{}: every_n is {}; it must be at least 1", site.file, site.line, every_n));
+  }
+  if (source == nullptr) throw Error(fmt::format("{}:{}: the probe's source is null", site.file, site.line));
+  if (!LoggingEnabled()) return;
+  internal::WithLogger([&](internal::Logger& logger, internal::ThreadState&) {
+    if (!tag.NameIn(FormatOf(logger.ruleset())).empty()) ring_ = logger.OpenRing(tag, site);
+    return Status();
+  }).ThrowIfFailed();
+}
+
+DeferredProbe::~DeferredProbe() {
+  if (active()) ring_->abandoned = true;
+}
+
+void DeferredProbe::Publish(int64_t step) { ring_->Put(read_(source_), step); }
+
+}  // namespace mlcomply

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "logger/argument.h"
+
+namespace mlcomply {
+namespace internal {
+class HostRing;
+}  // namespace internal
+
+// Logs a value that does not exist yet when the step is planned:
+//
+//   DeferredProbe probe(tag::kOptLearningRate, &rate, 100);  // While planning.
+//   probe.Fire(step);                                        // In each step, once `rate` is computed.
+//
+// A probe belongs to the logger that is installed when it is made, and may outlive it. The tag must
+// outlive that logger, and `source` the last Fire. Throws an Error if `every_n` is below 1.
+class DeferredProbe {
+ public:
+  template <class T, class Source>
+  requires Number<Source> && Fits < ValueTypeOf<T>()
+  , Source > DeferredProbe(const Tag<T>& tag, const Source* source, int64_t every_n = 1,
+                           CallSite site = CallSite::Here())
+      : DeferredProbe(
+            tag, source, [](const void* erased) { return Scalar(*static_cast<const Source*>(erased)); },
+            every_n, site) {}
+  DeferredProbe(const DeferredProbe&) = delete;
+  DeferredProbe& operator=(const DeferredProbe&) = delete;
+  ~DeferredProbe();
+
+  // False under the null logger and in a round that lacks the tag: leave the probe out of the plan.
+  bool active() const { return ring_ != nullptr; }
+
+  // Records the value if `step` is a multiple of every_n. Never waits, locks or allocates: a full ring
+  // drops the value, which the log and the close report then state. For one thread at a time.
+  void Fire(int64_t step) {
+    if (active() && step % every_n_ == 0) Publish(step);
+  }
+
+ private:
+  using Read = Scalar (*)(const void*);
+
+  DeferredProbe(const TagInfo& tag, const void* source, Read read, int64_t every_n, CallSite site);
+  void Publish(int64_t step);
+
+  const void* source_;
+  Read read_;
+  int64_t every_n_;
+  std::shared_ptr<internal::HostRing> ring_;
+};
+
+}  // namespace mlcomply

@@ -1,0 +1,47 @@
+#include "logger/scoped_logger.h"
+
+#include <algorithm>
+
+#include "logger/core/installed.h"
+#include "logger/core/logger.h"
+#include "logger/tags/registry.h"
+
+namespace mlcomply {
+
+ScopedLogger::ScopedLogger(bool enabled, std::string_view model, const LogOptions& options) {
+  if (!enabled) return;
+  const Model& known = FindModel(model);
+  const Ruleset ruleset = ChooseRuleset(known, options.usage, options.ruleset);
+  if (options.ring_slots < 1 || options.ring_slots > (1 << 24)) {
+    throw Error("ring_slots must be between 1 and 16777216");
+  }
+  std::vector<std::shared_ptr<Sink>> sinks = options.sinks;
+  if (std::ranges::count(sinks, nullptr) > 0) throw Error("one of the log's sinks is null");
+  if (!options.file.empty()) sinks.push_back(FileSink(options.file, options.if_exists));
+  if (sinks.empty()) sinks.push_back(StandardOutputSink());
+  logger_ = std::make_unique<internal::Logger>(known, ruleset, std::move(sinks), options.ring_slots);
+  internal::Install(*logger_);
+}
+
+ScopedLogger::~ScopedLogger() {
+  try {
+    Close();
+  } catch (const std::exception& error) {
+    internal::Notify(error.what());
+  }
+}
+
+CloseReport ScopedLogger::Close() {
+  if (!logger_) return report_;
+  std::unique_ptr<internal::Logger> logger = std::move(logger_);
+  internal::Uninstall(*logger);
+  if (logger->forked()) {
+    // Its thread cannot be joined here, and its records are the parent's to write.
+    [[maybe_unused]] const internal::Logger* left_to_the_parent = logger.release();
+  } else {
+    report_ = logger->Close();
+  }
+  return report_;
+}
+
+}  // namespace mlcomply

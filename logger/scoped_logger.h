@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "logger/close_report.h"
+#include "logger/log.h"
+#include "logger/sinks/sink.h"
+#include "logger/sinks/text_sinks.h"
+
+namespace mlcomply {
+
+struct LogOptions {
+  // "training", "hpc" or "demo", and a round such as "5.1.0". The model's own, where left empty.
+  std::string usage{};
+  std::string ruleset{};
+  // The log goes to this file and to these sinks, and to standard output if there is neither.
+  std::string file{};
+  IfExists if_exists = IfExists::kFail;
+  std::vector<std::shared_ptr<Sink>> sinks{};
+  // How many values each deferred probe can hold for the writer.
+  size_t ring_slots = 16384;
+};
+
+// Installs a real logger for all threads, and restores the earlier one when it ends. If not
+// `enabled` it does nothing, and looks at neither model nor options.
+//
+// Throws an Error for an unknown model or ruleset and for a file that it cannot create. Guards may
+// nest, and may end in any order while other threads log.
+class ScopedLogger {
+ public:
+  ScopedLogger(bool enabled, std::string_view model, const LogOptions& options = {});
+  ScopedLogger(const ScopedLogger&) = delete;
+  ScopedLogger& operator=(const ScopedLogger&) = delete;
+  ~ScopedLogger();
+
+  // Ends the guard now, with every record written. Later calls return the same report.
+  CloseReport Close();
+
+ private:
+  std::unique_ptr<internal::Logger> logger_;
+  CloseReport report_;
+};
+
+}  // namespace mlcomply

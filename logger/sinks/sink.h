@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string_view>
+
+#include "logger/event.h"
+#include "logger/status.h"
+
+namespace mlcomply {
+
+// Where records go. A logger calls its sinks from any thread, but one call at a time. A failure is
+// passed on to a log call's caller. A sink must not log, nor open or close a guard.
+class Sink {
+ public:
+  Sink() = default;
+  Sink(const Sink&) = delete;
+  Sink& operator=(const Sink&) = delete;
+  virtual ~Sink() = default;
+
+  // `line` is the event in the ruleset's format, without a line end.
+  virtual Status Write(const Event& event, std::string_view line) = 0;
+
+  // Returns when all that was written would survive the death of the process.
+  virtual Status Flush() { return {}; }
+};
+
+}  // namespace mlcomply

@@ -1,0 +1,117 @@
+// The one door to Boost.Log. Its back end is driven directly, not through its process-wide core:
+// there the host's filters could drop a record, and the host's sinks would receive ours.
+#include "logger/sinks/text_sinks.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <boost/core/null_deleter.hpp>
+#include <boost/log/core/record_view.hpp>
+#include <boost/log/sinks/text_ostream_backend.hpp>
+#include <cerrno>
+#include <cstdio>
+#include <fstream>
+#include <mutex>
+#include <system_error>
+
+#include "logger/sinks/line_buffer.h"
+#include "logger/sinks/signal_shield.h"
+
+namespace mlcomply {
+namespace {
+
+// Locked, since nested guards may share a sink.
+class DescriptorSink : public Sink {
+ public:
+  DescriptorSink(int descriptor, std::string name) : buffer_(descriptor, std::move(name)), stream_(&buffer_) {
+    backend_.add_stream(boost::shared_ptr<std::ostream>(&stream_, boost::null_deleter()));
+    backend_.set_auto_newline_mode(boost::log::sinks::always_insert);
+  }
+
+  Status Write(const Event& /*event*/, std::string_view line) override {
+    const std::scoped_lock lock(mutex_);
+    if (!buffer_.MakeRoom()) return {};
+    line_ = line;
+    backend_.consume(boost::log::record_view(), line_);
+    if (stream_.good()) return {};
+    stream_.clear();
+    return Status::Failure("a record was not logged: out of memory");
+  }
+
+  Status Flush() override {
+    const std::scoped_lock lock(mutex_);
+    return buffer_.Drain();
+  }
+
+ private:
+  std::mutex mutex_;
+  internal::LineBuffer buffer_;
+  std::ostream stream_;
+  boost::log::sinks::text_ostream_backend backend_;
+  std::string line_;
+};
+
+class StdoutSink : public DescriptorSink {
+ public:
+  StdoutSink() : DescriptorSink(STDOUT_FILENO, "standard output") {}
+
+  // What the host has printed comes first. Its buffer is left alone while another thread holds it,
+  // since that thread may be waiting for the logger.
+  Status Flush() override {
+    if (ftrylockfile(stdout) == 0) {
+      const internal::SignalShield shield;
+      std::fflush(stdout);
+      funlockfile(stdout);
+    }
+    return DescriptorSink::Flush();
+  }
+};
+
+class OwningSink : public DescriptorSink {
+ public:
+  OwningSink(int descriptor, const std::string& path)
+      : DescriptorSink(descriptor, path), descriptor_(descriptor) {}
+  ~OwningSink() override { close(descriptor_); }
+
+ private:
+  const int descriptor_;
+};
+
+bool EndsInsideLine(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  char last = '\n';
+  file.seekg(-1, std::ios::end).get(last);
+  return last != '\n';
+}
+
+}  // namespace
+
+std::shared_ptr<Sink> StandardOutputSink() { return std::make_shared<StdoutSink>(); }
+
+std::shared_ptr<Sink> FileSink(const std::string& path, IfExists if_exists) {
+  struct stat info {};
+  const bool exists = stat(path.c_str(), &info) == 0;
+  int flags = O_WRONLY | O_APPEND | O_CLOEXEC;
+  if (!exists || S_ISREG(info.st_mode)) {
+    flags |= O_CREAT;
+    if (if_exists == IfExists::kFail) flags |= O_EXCL;
+    if (if_exists == IfExists::kOverwrite) flags |= O_TRUNC;
+  }
+  const int descriptor = open(path.c_str(), flags, 0666);
+  if (descriptor < 0 && errno == EEXIST) {
+    throw Error(fmt::format(
+        "the log file {} already exists; choose another name, or ask to append or overwrite", path));
+  }
+  if (descriptor < 0) {
+    throw Error(
+        fmt::format("cannot create the log file {}: {}; name a file in a folder that you can write to", path,
+                    std::generic_category().message(errno)));
+  }
+  auto sink = std::make_shared<OwningSink>(descriptor, path);
+  if (exists && S_ISREG(info.st_mode) && EndsInsideLine(path)) sink->Write({}, "");
+  return sink;
+}
+
+}  // namespace mlcomply

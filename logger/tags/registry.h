@@ -1,0 +1,44 @@
+// The tags and models known to this process. Every function is safe to call from any thread.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "logger/ruleset.h"
+#include "logger/tags/tag.h"
+
+namespace mlcomply {
+
+struct Model {
+  std::string name{};
+  // The benchmark that it runs; the name, if left empty.
+  std::string benchmark{};
+  // Used where the guard names no ruleset.
+  Ruleset default_ruleset = {Usage::kTraining, {5, 1}};
+  // Tags to allow in 0.5.0 besides those of `v05_benchmark`. They must outlive every logger.
+  std::vector<const TagInfo*> v05_tags{};
+  // The word that 0.5.0 lines carry, in lower-case letters; the benchmark's letters, if left empty.
+  std::string v05_benchmark{};
+
+  bool HasV05Tag(std::string_view v05_name) const;
+};
+
+// Throws an Error if the name is empty or taken.
+void RegisterModel(Model model);
+
+// Throws an Error that lists the valid names. The model lives as long as the process.
+const Model& FindModel(std::string_view name);
+
+std::vector<const Model*> AllModels();
+
+// The ruleset meant by a usage and a round, either of which may be empty. Throws an Error.
+Ruleset ChooseRuleset(const Model& model, std::string_view usage, std::string_view round);
+
+std::span<const TagInfo* const> BuiltinTags();
+
+// The first built-in tag of that name in that format; null if there is none.
+const TagInfo* FindTag(std::string_view name, LineFormat format);
+
+}  // namespace mlcomply
