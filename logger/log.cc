@@ -25,8 +25,14 @@ Status LogRecord(const TagInfo& tag, const ValueRef& value, Fields metadata, Cal
 }  // namespace internal
 
 Status FlushLog() noexcept {
+  if (!LoggingEnabled()) return {};
   return internal::WithLogger(
       [](internal::Logger& logger, internal::ThreadState&) { return logger.Flush(); });
+}
+
+Status LogStatus() noexcept {
+  if (!LoggingEnabled()) return {};
+  return internal::WithLogger([](internal::Logger& logger, internal::ThreadState&) { return logger.Poll(); });
 }
 
 }  // namespace mlcomply

@@ -67,4 +67,8 @@ inline Status Log(const Tag<Any>& tag, CallSite site = CallSite::Here()) {
 // Writes every queued and deferred record before it returns.
 Status FlushLog() noexcept;
 
+// A failure that no call has returned yet, such as a full disk under deferred values. It is
+// cheap enough for every step.
+Status LogStatus() noexcept;
+
 }  // namespace mlcomply

@@ -40,6 +40,7 @@ class Logger {
   }
 
   Status Flush();
+  Status Poll() { return needs_attention_ ? Flush() : Status(); }
 
   // Notes a caller's mistake as a failure of the log, and returns it.
   Status Fail(std::string message);

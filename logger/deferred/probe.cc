@@ -21,6 +21,14 @@ DeferredProbe::DeferredProbe(const TagInfo& tag, const void* source, Read read, 
   }).ThrowIfFailed();
 }
 
+DeferredProbe& DeferredProbe::operator=(DeferredProbe&& other) noexcept {
+  std::swap(source_, other.source_);
+  std::swap(read_, other.read_);
+  std::swap(every_n_, other.every_n_);
+  std::swap(ring_, other.ring_);
+  return *this;
+}
+
 DeferredProbe::~DeferredProbe() {
   if (active()) ring_->abandoned = true;
 }

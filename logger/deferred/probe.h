@@ -12,22 +12,24 @@ class HostRing;
 
 // Logs a value that does not exist yet when the step is planned:
 //
-//   DeferredProbe probe(tag::kOptLearningRate, &rate, 100);  // While planning.
-//   probe.Fire(step);                                        // In each step, once `rate` is computed.
+//   DeferredProbe probe = DeferredProbe::Of(tag::kOptLearningRate, &rate, 100);  // While planning.
+//   probe.Fire(step);  // In each step, once `rate` is computed.
 //
-// A probe belongs to the logger that is installed when it is made, and may outlive it. The tag must
-// outlive that logger, and `source` the last Fire. Throws an Error if `every_n` is below 1.
+// A probe belongs to the logger that is installed when it is made, and may outlive it.
 class DeferredProbe {
  public:
+  // The tag must outlive the logger, and `source` the last Fire. Throws an Error if `every_n` is
+  // below 1. Not a constructor, since make_unique and emplace would then be the call site.
   template <class T, class Source>
   requires Number<Source> && Fits < ValueTypeOf<T>()
-  , Source > DeferredProbe(const Tag<T>& tag, const Source* source, int64_t every_n = 1,
-                           CallSite site = CallSite::Here())
-      : DeferredProbe(
-            tag, source, [](const void* erased) { return Scalar(*static_cast<const Source*>(erased)); },
-            every_n, site) {}
-  DeferredProbe(const DeferredProbe&) = delete;
-  DeferredProbe& operator=(const DeferredProbe&) = delete;
+  , Source > static DeferredProbe Of(const Tag<T>& tag, const Source* source, int64_t every_n = 1,
+                                     CallSite site = CallSite::Here()) {
+    return {tag, source, [](const void* erased) { return Scalar(*static_cast<const Source*>(erased)); },
+            every_n, site};
+  }
+
+  DeferredProbe(DeferredProbe&&) = default;
+  DeferredProbe& operator=(DeferredProbe&& other) noexcept;
   ~DeferredProbe();
 
   // False under the null logger and in a round that lacks the tag: leave the probe out of the plan.

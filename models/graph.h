@@ -1,0 +1,102 @@
+// A network as data. It says what is computed and leaves layouts, fusion and memory to a back end.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "logger/helpers.h"
+
+namespace mlcomply::models {
+
+using NodeId = size_t;
+using ParameterId = size_t;
+
+enum class ParameterRole : uint8_t {
+  kWeight,     // Trained, with weight decay.
+  kOffset,     // Trained, without: biases and batch norm's scale and shift.
+  kStatistic,  // Not trained: batch norm's running mean and variance.
+};
+
+struct Parameter {
+  std::string name;
+  std::vector<int64_t> dims;  // Outputs, inputs, height, width, as far as they apply.
+  ParameterRole role;
+  // It starts as `mean` plus `deviation` times a normal draw that is truncated at two sigma.
+  float mean;
+  float deviation;
+
+  int64_t size() const;
+};
+
+struct Window {
+  int64_t size = 1;
+  int64_t stride = 1;
+  int64_t padding = 0;
+};
+
+struct Input {};
+struct Convolution {
+  Window window;
+  ParameterId weights;
+};
+struct BatchNorm {
+  float momentum;  // The share of the running statistics that a step keeps.
+  float epsilon;
+  ParameterId scale;
+  ParameterId shift;
+  ParameterId mean;
+  ParameterId variance;
+};
+struct Relu {};
+struct Add {};
+struct MaxPool {
+  Window window;
+};
+struct GlobalAveragePool {};
+struct Dense {
+  ParameterId weights;
+  ParameterId bias;
+};
+
+using Operator = std::variant<Input, Convolution, BatchNorm, Relu, Add, MaxPool, GlobalAveragePool, Dense>;
+
+struct Node {
+  std::string name;
+  Operator op;
+  std::vector<NodeId> inputs;
+  ImageShape shape;
+};
+
+// Nodes stand in execution order: the input first, the logits last. Adding a layer logs it, and
+// throws an Error if its shapes do not fit.
+class Graph {
+ public:
+  static constexpr NodeId kInput = 0;
+
+  explicit Graph(ImageShape input);
+
+  NodeId AddConvolution(const std::string& name, NodeId input, int64_t filters, Window window);
+  NodeId AddBatchNorm(const std::string& name, NodeId input);
+  NodeId AddRelu(const std::string& name, NodeId input);
+  NodeId AddSum(const std::string& name, NodeId input, NodeId shortcut);
+  NodeId AddMaxPool(const std::string& name, NodeId input, Window window);
+  NodeId AddGlobalAveragePool(const std::string& name, NodeId input);
+  NodeId AddDense(const std::string& name, NodeId input, int64_t outputs);
+
+  const std::vector<Node>& nodes() const { return nodes_; }
+  const std::vector<Parameter>& parameters() const { return parameters_; }
+  ImageShape shape(NodeId node) const { return nodes_.at(node).shape; }
+  int64_t classes() const { return nodes_.back().shape.channels; }
+  int64_t CountTrainedValues() const;
+
+ private:
+  NodeId Append(Node node);
+  ParameterId Declare(Parameter parameter);
+
+  std::vector<Node> nodes_;
+  std::vector<Parameter> parameters_;
+};
+
+}  // namespace mlcomply::models

@@ -1,0 +1,22 @@
+#include "runners/backend.h"
+
+#include "runners/arithmetic/random.h"
+
+namespace mlcomply::runners {
+
+void Initialize(Backend& backend, const models::Graph& graph, uint64_t run_seed) {
+  for (models::ParameterId id = 0; id < graph.parameters().size(); ++id) {
+    const models::Parameter& parameter = graph.parameters()[id];
+    const uint64_t seed = Draw(SeedFor(run_seed, Purpose::kWeights), id);
+    std::vector<float> values(parameter.size(), parameter.mean);
+    if (parameter.deviation != 0) {
+      for (size_t i = 0; i < values.size(); ++i) values[i] += parameter.deviation * TruncatedNormal(seed, i);
+    }
+    backend.SetParameter(id, values);
+    if (parameter.role != models::ParameterRole::kStatistic) {
+      Log(tag::kWeightsInitialization, {{"tensor", parameter.name}});
+    }
+  }
+}
+
+}  // namespace mlcomply::runners

@@ -1,0 +1,44 @@
+#include "runners/cpu/arena.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "logger/status.h"
+
+namespace mlcomply::runners::cpu {
+
+Arena::~Arena() {
+  for (const auto& [start, bytes] : mappings_) munmap(start, bytes);
+}
+
+float* Arena::Allocate(size_t bytes) {
+  // Buffers that are streamed together must not share their offset in a page, or they share cache sets.
+  const size_t offset = mappings_.size() % 7 * 576;
+  const size_t mapped = offset + bytes + 64;
+  total_bytes_ += mapped;
+  // The kernel would promise more than it has, and kill the process later.
+  const bool fits = total_bytes_ / sysconf(_SC_PAGESIZE) < static_cast<size_t>(sysconf(_SC_PHYS_PAGES));
+  void* start =
+      fits ? mmap(nullptr, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) : MAP_FAILED;
+  if (start == MAP_FAILED) throw Error("the network does not fit in memory; choose a smaller --batch_size");
+  madvise(start, mapped, MADV_HUGEPAGE);
+  mappings_.emplace_back(start, mapped);
+  return static_cast<float*>(start) + offset / sizeof(float);
+}
+
+float* Arena::Borrow(size_t bytes) {
+  if (const auto fitting = released_.lower_bound(bytes); fitting != released_.end()) {
+    return released_.extract(fitting).mapped();
+  }
+  float* fresh = Allocate(bytes);
+  borrowed_sizes_[fresh] = bytes;
+  return fresh;
+}
+
+// The latest release comes first among equals, as it is the likeliest to be in the cache.
+void Arena::Release(float* borrowed) {
+  const size_t bytes = borrowed_sizes_.at(borrowed);
+  released_.emplace_hint(released_.lower_bound(bytes), bytes, borrowed);
+}
+
+}  // namespace mlcomply::runners::cpu

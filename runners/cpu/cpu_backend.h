@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "models/graph.h"
+#include "runners/backend.h"
+
+namespace mlcomply::runners {
+
+// Trains with oneDNN on all cores; OMP_NUM_THREADS limits them. `channel_block` is 8 or 16, or 0
+// for the width of the processor's vectors. Throws an Error for a graph that it cannot run.
+std::unique_ptr<Backend> MakeCpuBackend(const models::Graph& graph, int64_t batch_size,
+                                        int64_t channel_block = 0);
+
+}  // namespace mlcomply::runners

@@ -1,0 +1,87 @@
+// What the layers of one network share. This folder is the one door to oneDNN.
+#pragma once
+
+#include <oneapi/dnnl/dnnl.hpp>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "models/graph.h"
+#include "runners/cpu/arena.h"
+
+namespace mlcomply::runners::cpu {
+
+using Layout = dnnl::memory::desc;
+using Format = dnnl::memory::format_tag;
+
+inline Layout MakeLayout(const dnnl::memory::dims& dims, Format format) {
+  return {dims, dnnl::memory::data_type::f32, format};
+}
+
+inline int64_t FloatsIn(const Layout& layout) {
+  return static_cast<int64_t>(layout.get_size() / sizeof(float));
+}
+
+// A node's output for a batch.
+struct Activation {
+  Layout layout;
+  float* values = nullptr;
+  bool needs_gradient = true;
+  // One borrowed buffer for each user; their sum is the gradient.
+  std::vector<float*> gradients;
+};
+
+// A parameter in the layout that its layer computes in. Padding is zero and stays zero.
+struct Weights {
+  Layout plain;
+  Layout layout;
+  float* values = nullptr;
+  float* gradient = nullptr;
+  float* velocity = nullptr;
+};
+
+// A oneDNN primitive with its arguments.
+struct Call {
+  dnnl::primitive primitive;
+  std::unordered_map<int, dnnl::memory> arguments;
+};
+
+class Workspace {
+ public:
+  // Activations are stored as batch, channel block, height, width, channel within the block.
+  Workspace(int64_t batch_size, int64_t channel_block, size_t parameter_count);
+
+  int64_t channel_block() const { return channel_block_; }
+  int64_t threads() const { return threads_; }
+  const dnnl::engine& engine() const { return engine_; }
+  Arena& arena() { return arena_; }
+  Weights& weights(models::ParameterId id) { return weights_.at(id); }
+
+  Activation MakeActivation(ImageShape shape);
+  // The images, as batch, channel, height, width: oneDNN's first-layer kernels want that.
+  Activation MakeInput(ImageShape shape);
+  Weights& MakeWeights(models::ParameterId id, const Layout& plain, const Layout& layout);
+  Weights& MakeVector(models::ParameterId id, int64_t size);
+
+  // A new buffer among the input's gradients, or null if it needs none.
+  float* AddGradient(Activation& input);
+
+  dnnl::memory Wrap(const Layout& layout, const float* values) const;
+  Call Reorder(const dnnl::memory& from, const dnnl::memory& to) const;
+  void Run(std::span<const Call> calls);
+
+ private:
+  dnnl::memory::dims Dims(ImageShape shape) const {
+    return {batch_size_, shape.channels, shape.height, shape.width};
+  }
+
+  const int64_t batch_size_;
+  const int64_t channel_block_;
+  const int64_t threads_;
+  dnnl::engine engine_{dnnl::engine::kind::cpu, 0};
+  dnnl::stream stream_{engine_};
+  Arena arena_;
+  std::vector<Weights> weights_;
+};
+
+}  // namespace mlcomply::runners::cpu

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "logger/helpers.h"
+#include "runners/arithmetic/examples.h"
+
+namespace mlcomply::runners {
+
+struct Splits {
+  Examples train;
+  Examples eval;
+};
+
+// Making a data set reads none of it, so that the run's clock can start first.
+class DataSet {
+ public:
+  DataSet() = default;
+  DataSet(const DataSet&) = delete;
+  DataSet& operator=(const DataSet&) = delete;
+  virtual ~DataSet() = default;
+
+  virtual std::vector<std::string> files() const = 0;
+
+  // Throws an Error that names the file, the cause and the cure. The data set owns the examples' memory.
+  virtual Splits Load() = 0;
+};
+
+inline constexpr const char* kFashionMnistFolder = "/usr/share/datasets/fashion-mnist";
+
+// Throws an Error if one of the four files is not in the folder, with or without ".gz".
+std::unique_ptr<DataSet> FashionMnist(const std::string& folder);
+
+// Uniform noise with random labels.
+std::unique_ptr<DataSet> SyntheticData(ImageShape shape, int64_t classes, int64_t train_count,
+                                       int64_t eval_count, uint64_t run_seed);
+
+}  // namespace mlcomply::runners
