@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <span>
 #include <vector>
 
 #include "logger/status.h"
@@ -15,6 +14,8 @@ namespace mlcomply {
 namespace {
 
 constexpr std::array kUsageNames = {"training", "hpc", "demo"};
+
+}  // namespace
 
 std::span<const Round> RoundsOf(Usage usage) {
   static constexpr auto kTraining = std::to_array<Round>({{0, 5},
@@ -38,8 +39,6 @@ std::span<const Round> RoundsOf(Usage usage) {
   if (usage == Usage::kHpc) return kHpc;
   return kDemo;
 }
-
-}  // namespace
 
 Usage ParseUsage(std::string_view name) {
   for (size_t i = 0; i < kUsageNames.size(); ++i) {

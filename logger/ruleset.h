@@ -3,6 +3,7 @@
 #include <compare>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -36,6 +37,9 @@ std::optional<Round> ParseRound(std::string_view text);
 
 // Throws an Error that lists the usage's rounds if `round` is none of them.
 Ruleset ParseRuleset(Usage usage, std::string_view round);
+
+// The oldest first.
+std::span<const Round> RoundsOf(Usage usage);
 
 bool Exists(Ruleset ruleset);
 Ruleset LatestRuleset(Usage usage);

@@ -1,0 +1,33 @@
+#include "compliance/engine/near_miss.h"
+
+#include <algorithm>
+#include <cctype>
+
+namespace mlcomply::compliance {
+namespace {
+
+std::string LettersAndDigits(std::string_view name) {
+  std::string kept;
+  for (const unsigned char c : name) {
+    if (std::isalnum(c) != 0) kept += static_cast<char>(std::tolower(c));
+  }
+  return kept;
+}
+
+}  // namespace
+
+bool IsNearMiss(std::string_view left, std::string_view right) {
+  const std::string a = LettersAndDigits(left);
+  const std::string b = LettersAndDigits(right);
+  const auto [a_from, b_from] = std::mismatch(a.begin(), a.end(), b.begin(), b.end());
+  const auto [a_to, b_to] =
+      std::mismatch(a.rbegin(), std::reverse_iterator(a_from), b.rbegin(), std::reverse_iterator(b_from));
+  const std::string a_rest(a_from, a_to.base());
+  const std::string b_rest(b_from, b_to.base());
+  if (a_rest.empty() && b_rest.empty()) return !a.empty();
+  const bool one_edit = std::max(a_rest.size(), b_rest.size()) == 1 ||
+                        (a_rest.size() == 2 && std::ranges::is_permutation(a_rest, b_rest));
+  return one_edit && a.size() > 4 && (a_rest + b_rest).find_first_of("0123456789") == std::string::npos;
+}
+
+}  // namespace mlcomply::compliance

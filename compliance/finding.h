@@ -1,0 +1,45 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "logger/ruleset.h"
+
+namespace mlcomply::compliance {
+
+enum class Severity : uint8_t { kError, kWarning, kAdvice };
+
+// One thing that is wrong with a log. docs/checker.md lists the rule ids.
+struct Finding {
+  Severity severity = Severity::kError;
+  std::string rule{};
+  std::string key{};  // Empty if no key is to blame.
+  int64_t line = 0;   // 0 if no line is.
+  std::string message{};
+  std::string expected{};
+  std::string found{};
+  std::string help{};
+  std::string excerpt{};  // The record, as raw bytes.
+  int64_t repeats = 0;    // How many later records have the same fault.
+};
+
+// Errors first; then by line, those without one last.
+inline void SortFindings(std::vector<Finding>& findings) {
+  std::stable_sort(findings.begin(), findings.end(), [](const Finding& a, const Finding& b) {
+    return std::tuple(a.severity, a.line == 0, a.line) < std::tuple(b.severity, b.line == 0, b.line);
+  });
+}
+
+struct Report {
+  std::string path{};
+  Ruleset ruleset{};
+  std::string benchmark{};  // Empty if the log names none.
+  int64_t records = 0;
+  bool passed = false;
+  std::vector<Finding> findings{};
+};
+
+}  // namespace mlcomply::compliance

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace mlcomply::compliance {
+
+// Passes the file's bytes to `take` until it returns false. "-" is standard input, and gzip is
+// unpacked. Throws an Error that names the file.
+void ReadPieces(const std::string& path, const std::function<bool(std::string_view)>& take);
+
+}  // namespace mlcomply::compliance

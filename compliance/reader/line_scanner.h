@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace mlcomply::compliance {
+
+// A line of a log that may hold a record.
+struct MarkedLine {
+  std::string_view text;  // From its first ":::ML" to its end, without the line end.
+  int64_t number;         // From 1, counting every line.
+  bool terminated;        // False for a last line without a line end.
+};
+
+// Finds the marked lines in a stream of bytes that arrives in any pieces. Other lines cost no
+// memory, whatever their length.
+//
+// LF and CR both end a record. Lines are numbered as grep and editors number them, by LF, so that a
+// progress bar's CRs do not count; in a stream that has no LF in its first MiB, by CR.
+class LineScanner {
+ public:
+  explicit LineScanner(std::function<void(const MarkedLine&)> on_line) : on_line_(std::move(on_line)) {}
+
+  void Feed(std::string_view bytes);
+  void Finish();
+
+  // The line of a record over kMaxRecordBytes, after which nothing more is read; or 0.
+  int64_t oversized_line() const { return oversized_line_; }
+
+ private:
+  void Scan(std::string_view bytes);
+  size_t ScanWhole(std::string_view bytes);
+  void Emit(std::string_view text, bool terminated);
+
+  std::function<void(const MarkedLine&)> on_line_;
+  char counted_end_ = 0;  // Unknown at first; `carried_` then holds all that has come.
+  std::string carried_;   // An unfinished marked line, or what may be the start of a marker.
+  int64_t number_ = 1;
+  int64_t oversized_line_ = 0;
+};
+
+}  // namespace mlcomply::compliance

@@ -1,0 +1,152 @@
+#include "compliance/reader/record_parser.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include "logger/format/line_format.h"
+
+namespace mlcomply::compliance {
+namespace {
+
+// What Python's str.strip removes from Latin-1 text.
+bool IsSpace(char c) {
+  return c == ' ' || (c >= '\t' && c <= '\r') || (c >= '\x1c' && c <= '\x1f') || c == '\x85' || c == '\xa0';
+}
+bool IsDigit(char c) { return c >= '0' && c <= '9'; }
+
+std::string_view Strip(std::string_view text) {
+  while (!text.empty() && IsSpace(text.front())) text.remove_prefix(1);
+  while (!text.empty() && IsSpace(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+std::optional<double> ReadReal(std::string_view text) {
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
+class Cursor {
+ public:
+  explicit Cursor(std::string_view text) : rest_(text) {}
+
+  std::string_view rest() const { return rest_; }
+
+  bool Skip(std::string_view expected) {
+    if (!rest_.starts_with(expected)) return false;
+    rest_.remove_prefix(expected.size());
+    return true;
+  }
+
+  template <class Fits>
+  std::string_view Take(const Fits& fits) {
+    const std::string_view taken(rest_.begin(), std::find_if_not(rest_.begin(), rest_.end(), fits));
+    rest_.remove_prefix(taken.size());
+    return taken;
+  }
+
+  bool TakeSeconds(Event& event) {
+    const auto seconds = ReadReal(Take([](char c) { return IsDigit(c) || c == '.'; }));
+    event.time_ms = seconds.value_or(0) * 1000;
+    return seconds && Skip(" ");
+  }
+
+  bool TakeKey(Event& event) {
+    event.key = Take(IsKeyCharacter);
+    Skip(" ");
+    return !event.key.empty();
+  }
+
+  bool SkipColon() { return Skip(":") && !Take(IsSpace).empty(); }
+
+ private:
+  std::string_view rest_;
+};
+
+ParseFault Lacks(std::string_view what) { return {"it has no valid " + std::string(what)}; }
+
+// The last member of that name, or null.
+Value* FindMember(Value& object, std::string_view name) { return const_cast<Value*>(object.Find(name)); }
+
+std::optional<ParseFault> TakeValueAndMetadata(Value& body, Event& event) {
+  Value* value = FindMember(body, "value");
+  Value* metadata = FindMember(body, "metadata");
+  if (value == nullptr || metadata == nullptr) return Lacks(value == nullptr ? "\"value\"" : "\"metadata\"");
+  event.value = std::move(*value);
+  event.metadata = std::move(*metadata);
+  if (const Value* file = event.metadata.Find("file");
+      file != nullptr && file->As<std::string>() != nullptr) {
+    event.file = *file->As<std::string>();
+  }
+  if (const Value* line = event.metadata.Find("lineno"); line != nullptr && line->As<int64_t>() != nullptr) {
+    event.line = *line->As<int64_t>();
+  }
+  return std::nullopt;
+}
+
+std::optional<ParseFault> ParseV05(Cursor cursor, Event& event) {
+  if (!cursor.Skip("v") || cursor.Take(IsDigit).empty() || !cursor.Skip(".") ||
+      cursor.Take(IsDigit).size() != 1 || !cursor.Skip(".") || cursor.Take(IsDigit).size() != 1 ||
+      !cursor.Skip(" ")) {
+    return Lacks("version");
+  }
+  event.benchmark = cursor.Take([](char c) { return c >= 'a' && c <= 'z'; });
+  if (event.benchmark.empty() || !cursor.Skip(" ")) return Lacks("benchmark name in lower-case letters");
+  if (!cursor.TakeSeconds(event)) return Lacks("time");
+  if (cursor.Skip("(")) event.file = cursor.Take([](char c) { return c != ':' && c != ' '; });
+  const std::string_view line = cursor.Skip(":") ? cursor.Take(IsDigit) : "";
+  if (event.file.empty() || line.empty() || !cursor.Skip(") ")) return Lacks("(file:line)");
+  std::from_chars(line.data(), line.data() + line.size(), event.line);
+  if (!cursor.TakeKey(event)) return Lacks("tag");
+  if (cursor.rest().empty()) return std::nullopt;
+  if (!cursor.SkipColon()) return Lacks("\": value\" after its tag");
+  return ParseJson(cursor.rest(), event.value);
+}
+
+std::optional<ParseFault> ParseV06(Cursor cursor, Event& event) {
+  if (!cursor.Skip(" ") || !cursor.TakeSeconds(event)) return Lacks("time");
+  if (!cursor.TakeKey(event) || !cursor.SkipColon()) return Lacks("\"key: \"");
+  Value body;
+  if (auto fault = ParseJson(cursor.rest(), body)) return fault;
+  return TakeValueAndMetadata(body, event);
+}
+
+std::optional<ParseFault> ParseMllog(std::string_view json, Event& event) {
+  Value body;
+  if (auto fault = ParseJson(json, body)) return fault;
+  std::optional<double> time_ms;
+  if (const Value* time = body.Find("time_ms")) {
+    time_ms =
+        time->As<std::string>() != nullptr ? ReadReal(Strip(*time->As<std::string>())) : time->ToNumber();
+  }
+  if (!time_ms) return Lacks("\"time_ms\"");
+  event.time_ms = *time_ms;
+  Value* key = FindMember(body, "key");
+  if (key == nullptr) return Lacks("\"key\"");
+  if (auto* name = key->As<std::string>()) event.key = std::move(*name);  // Any other key is merely unknown.
+  if (const Value* type = body.Find("event_type"); type != nullptr && type->As<std::string>() != nullptr) {
+    for (const Kind kind : {Kind::kIntervalStart, Kind::kIntervalEnd}) {
+      if (*type->As<std::string>() == EventTypeName(kind)) event.kind = kind;
+    }
+  }
+  return TakeValueAndMetadata(body, event);
+}
+
+}  // namespace
+
+std::string_view FindRecord(std::string_view line, LineFormat format) {
+  const std::string_view marker = MarkerOf(format);
+  size_t last = line.size();
+  for (size_t at = line.find(marker); at != std::string_view::npos; at = line.find(marker, at + 1)) last = at;
+  return line.substr(last);
+}
+
+std::optional<ParseFault> ParseRecord(std::string_view record, LineFormat format, Event& event) {
+  event = Event();
+  record = Strip(record);
+  record.remove_prefix(std::min(record.size(), MarkerOf(format).size()));
+  if (format == LineFormat::kMllog) return ParseMllog(record, event);
+  return format == LineFormat::kV05 ? ParseV05(Cursor(record), event) : ParseV06(Cursor(record), event);
+}
+
+}  // namespace mlcomply::compliance

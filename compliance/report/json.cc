@@ -1,0 +1,40 @@
+#include "compliance/report/render.h"
+#include "logger/json/spelling.h"
+
+namespace mlcomply::compliance {
+namespace {
+
+Value OrNull(const std::string& text) { return text.empty() ? Value() : Value(text); }
+
+}  // namespace
+
+std::string RenderJson(const Report& report) {
+  Value::Array findings;
+  for (const Finding& finding : report.findings) {
+    findings.emplace_back(Value::Object{
+        {"severity", SeverityName(finding.severity)},
+        {"rule", finding.rule},
+        {"key", OrNull(finding.key)},
+        {"file", report.path},
+        {"line", finding.line == 0 ? Value() : Value(finding.line)},
+        {"message", finding.message},
+        {"help", finding.help},
+        {"expected", OrNull(finding.expected)},
+        {"found", OrNull(finding.found)},
+        {"excerpt", OrNull(finding.excerpt)},
+        {"repeats", finding.repeats},
+    });
+  }
+  const Value::Object object = {
+      {"path", report.path},
+      {"usage", ToString(report.ruleset.usage)},
+      {"ruleset", ToString(report.ruleset.round)},
+      {"benchmark", OrNull(report.benchmark)},
+      {"records", report.records},
+      {"verdict", report.passed ? "pass" : "fail"},
+      {"findings", std::move(findings)},
+  };
+  return ToJson(object) + "\n";
+}
+
+}  // namespace mlcomply::compliance

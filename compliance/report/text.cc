@@ -1,0 +1,85 @@
+#include <fmt/format.h>
+#include <rapidjson/encodings.h>
+#include <rapidjson/memorystream.h>
+
+#include <array>
+
+#include "compliance/report/render.h"
+
+namespace mlcomply::compliance {
+namespace {
+
+constexpr std::string_view kRed = "1;31";
+constexpr std::string_view kGreen = "1;32";
+constexpr std::array<std::string_view, 3> kSeverityColours = {kRed, "1;33", "1;36"};
+
+std::string Paint(std::string_view text, std::string_view code, bool colour) {
+  return colour ? fmt::format("\033[{}m{}\033[0m", code, text) : std::string(text);
+}
+
+std::string Counted(int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string RenderFinding(const Finding& finding, const std::string& path, bool colour) {
+  const std::string label = fmt::format("{}[{}]", SeverityName(finding.severity), finding.rule);
+  std::string text = fmt::format(
+      "{}: {}\n  --> {}", Paint(label, kSeverityColours[static_cast<size_t>(finding.severity)], colour),
+      Printable(finding.message), Printable(path));
+  text += finding.line != 0 ? fmt::format(":{}\n", finding.line) : "\n";
+  const auto add = [&](std::string_view heading, std::string_view part) {
+    if (!part.empty()) text += fmt::format("  {} {}\n", heading, Printable(part));
+  };
+  add(" | ", finding.excerpt);
+  if (finding.message.find(finding.expected) == std::string::npos && finding.rule != "missing-key") {
+    add("note:", fmt::format("expected {}, found {}", finding.expected, finding.found));
+  }
+  if (finding.repeats > 0) add("note:", "the same goes for " + Counted(finding.repeats, "later record"));
+  add("help:", finding.help);
+  return text + "\n";
+}
+
+bool IsControl(unsigned code) {
+  const bool reorders_text = (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+  return code < 0x20 || (code >= 0x7F && code < 0xA0) || reorders_text;
+}
+
+}  // namespace
+
+std::string_view SeverityName(Severity severity) {
+  static constexpr std::array<std::string_view, 3> kNames = {"error", "warning", "advice"};
+  return kNames[static_cast<size_t>(severity)];
+}
+
+std::string Printable(std::string_view text) {
+  std::string safe;
+  while (!text.empty()) {
+    rapidjson::MemoryStream bytes(text.data(), text.size());
+    unsigned code = 0;
+    const bool plain = rapidjson::UTF8<>::Decode(bytes, &code) && !IsControl(code);
+    safe += plain ? std::string(text.substr(0, bytes.Tell()))
+                  : fmt::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
+    text.remove_prefix(plain ? bytes.Tell() : 1);
+  }
+  return safe;
+}
+
+std::string RenderText(const Report& report, bool colour) {
+  std::string text;
+  std::array<int64_t, 3> counts{};
+  for (const Finding& finding : report.findings) {
+    text += RenderFinding(finding, report.path, colour);
+    ++counts[static_cast<size_t>(finding.severity)];
+  }
+  text +=
+      fmt::format("{} {}: {}", report.passed ? Paint("PASS", kGreen, colour) : Paint("FAIL", kRed, colour),
+                  Printable(report.path), ToString(report.ruleset));
+  if (!report.benchmark.empty()) text += ", " + Printable(report.benchmark.substr(0, 60));
+  text += ", " + Counted(report.records, "record");
+  if (counts[0] > 0) text += ", " + Counted(counts[0], "error");
+  if (counts[1] > 0) text += ", " + Counted(counts[1], "warning");
+  if (counts[2] > 0) text += ", " + Counted(counts[2], "piece") + " of advice";
+  return text + "\n";
+}
+
+}  // namespace mlcomply::compliance

@@ -1,0 +1,42 @@
+benchmark: llama31_405b
+rounds: 5.1.0
+runs: 3
+progress: samples_count
+
+rules:
+  - {key: eval_accuracy, count: at-least-once, target: {above: 0, max: 5.6}}
+  - {key: eval_samples, count: once, equals: 5760}
+  - {key: global_batch_size, count: once}
+  - {key: gradient_accumulation_steps, count: once, above: 0}
+  - {key: init_checkpoint_step, count: once, equals: 0}
+  - {key: max_sequence_length, count: once, equals: 8192}
+  - {key: opt_name, count: once, equals: adamw}
+  - {key: opt_adamw_beta_1, count: once}
+  - {key: opt_adamw_beta_2, count: once}
+  - {key: opt_adamw_epsilon, count: once}
+  - {key: opt_adamw_weight_decay, count: once}
+  - {key: opt_gradient_clip_norm, count: once}
+  - {key: opt_base_learning_rate, count: once}
+  - {key: opt_end_learning_rate, count: once}
+  - {key: opt_learning_rate_warmup_steps, count: once}
+  - {key: opt_learning_rate_decay_schedule, count: once}
+  - {key: opt_learning_rate_decay_steps, count: once}
+
+closed:
+  - {key: eval_accuracy, has: metadata.samples_count}
+  - {key: opt_adamw_beta_1, equals: 0.9}
+  - {key: opt_adamw_beta_2, equals: 0.95}
+  - {key: opt_adamw_epsilon, equals: 1e-5}
+  - {key: opt_adamw_weight_decay, equals: 0.1}
+  - {key: opt_gradient_clip_norm, equals: 1}
+  - {key: opt_base_learning_rate, scaled_by: 1152, equals: {formula: global_batch_size * 8e-5}}
+  - {key: opt_learning_rate_warmup_steps, after: global_batch_size}
+  - {key: opt_learning_rate_decay_schedule, equals: cosine with linear warmup}
+  # The warm-up that is subtracted is the prescribed one, whatever the log says.
+  - key: opt_learning_rate_decay_steps
+    after: opt_learning_rate_warmup_steps
+    equals:
+      formula: ceil(1200000 * 1152 / global_batch_size) - ceil(8000 * 1152 / global_batch_size)
+
+open:
+  - {key: eval_accuracy, has: metadata.epoch_num}
