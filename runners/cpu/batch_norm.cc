@@ -33,11 +33,11 @@ class BatchNorm : public Layer {
 
   void Forward(Mode mode) override {
     const auto measure = [&](int64_t block, int64_t at) {
-      return SumMoments(input_.values + at, plane_size_, Pivot(block));
+      return SumMoments(input_.values + at, plane_size_, statistics_[block].pivot);
     };
     const auto settle = [&](int64_t channel, double first, double second) {
       const double offset = first / count_;
-      const double mean = Pivot(channel / block_)[channel % block_] + offset;
+      const double mean = statistics_[channel / block_].pivot[channel % block_] + offset;
       const double variance = std::max(second / count_ - offset * offset, 0.0);
       Remember(running_mean_.values[channel], mean);
       Remember(running_variance_.values[channel], variance * count_ / std::max(count_ - 1, 1.0));
@@ -48,7 +48,10 @@ class BatchNorm : public Layer {
       Normalize(input_.values + at, epilogue_.addend != nullptr ? epilogue_.addend->values + at : nullptr,
                 epilogue_.relu, plane_size_, of.mean, of.gain, of.shift, output_.values + at);
     };
-    if (mode == Mode::kTraining) return TwoPasses(measure, settle, apply);
+    if (mode == Mode::kTraining) {
+      ChoosePivots();
+      return TwoPasses(measure, settle, apply);
+    }
     for (int64_t c = 0; c < channels_; ++c)
       UseStatistics(c, running_mean_.values[c], running_variance_.values[c]);
 #pragma omp parallel for
@@ -94,7 +97,7 @@ class BatchNorm : public Layer {
  private:
   // Of one block of channels. The lanes of padding channels stay zero.
   struct Statistics {
-    Lanes mean, inverse_deviation, gain, shift, gradient_offset, gradient_slope;
+    Lanes pivot, mean, inverse_deviation, gain, shift, gradient_offset, gradient_slope;
   };
 
   // Sums over each plane, settles each channel, then visits each plane again. Planes are added up
@@ -139,12 +142,16 @@ class BatchNorm : public Layer {
     }
   }
 
-  // The first image's middle pixel.
-  Lanes Pivot(int64_t block) const {
-    const float* pixel = input_.values + block * plane_size_ + plane_size_ / block_ / 2 * block_;
-    Lanes pivot{};
-    for (int lane = 0; lane < kLanes; ++lane) pivot[lane] = pixel[lane & (block_ - 1)];
-    return pivot;
+  // The first image's mean.
+  void ChoosePivots() {
+#pragma omp parallel for
+    for (int64_t block = 0; block < blocks_; ++block) {
+      const Lanes sums = SumMoments(input_.values + block * plane_size_, plane_size_, {}).first;
+      for (int lane = 0; lane < kLanes; ++lane) {
+        const float sum = sums[lane] + (block_ < kLanes ? sums[lane ^ block_] : 0);
+        statistics_[block].pivot[lane] = sum * static_cast<float>(block_) / static_cast<float>(plane_size_);
+      }
+    }
   }
 
   void Set(Lanes Statistics::*member, int64_t channel, double value) {

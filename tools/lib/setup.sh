@@ -10,6 +10,11 @@ BAZEL_VERSION=$(<"$ROOT/.bazelversion")
 BUILD_PACKAGES=(g++ libboost-log1.81-dev libcli11-dev libdnnl-dev libfmt-dev libyaml-cpp-dev rapidjson-dev
   zlib1g-dev dataset-fashion-mnist)
 
+# shellcheck disable=SC2034
+TEST_PACKAGES=("${BUILD_PACKAGES[@]}" libboost-test1.81-dev libspdlog-dev python3)
+# shellcheck disable=SC2034
+PEER_PACKAGES=(mlperf-logging==4.1.68 mlperf-compliance==0.0.10 numpy pytest torch torchvision)
+
 say() { printf 'mlcomply: %s\n' "$*" >&2; }
 
 die() {
@@ -79,15 +84,10 @@ use_bazel() {
 need_bazel() {
   # Launchers such as Bazelisk run tools/bazel themselves, and name the real program in BAZEL_REAL.
   local on_path=${BAZEL_REAL:-$(command -v bazel || command -v bazelisk || true)}
-  if [[ -n $on_path && -z ${MLCOMPLY_ASKING_BAZEL:-} && ! $on_path -ef $ROOT/tools/bazel ]]; then
+  if [[ -n $on_path && ! $on_path -ef $ROOT/tools/bazel ]]; then
     use_bazel "$on_path"
-    local found
-    found=$(cd "$ROOT" && MLCOMPLY_ASKING_BAZEL=1 "$on_path" --version 2>/dev/null || true)
-    [[ $found == "bazel $BAZEL_VERSION"* ]] && return
+    [[ $(cd "$ROOT" && "$on_path" --version 2>/dev/null) == "bazel $BAZEL_VERSION"* ]] && return
     say "$on_path is not Bazel $BAZEL_VERSION, so it is not used"
-  elif [[ -n ${BAZEL_REAL:-} ]]; then
-    use_bazel "$BAZEL_REAL"
-    return
   fi
   local release=$CACHE/bazel-$BAZEL_VERSION
   if [[ ! -x $release ]] && command -v micromamba >/dev/null; then

@@ -1,0 +1,29 @@
+"""The timed programs that compare.py runs."""
+
+load("@rules_cc//cc:defs.bzl", "cc_binary")
+
+cc_binary(
+    name = "logger_benchmark",
+    srcs = [
+        "logger_benchmark.cc",
+        "timing.h",
+    ],
+    deps = [
+        "//logger",
+        "//tools/vendor:spdlog",
+        "@quill//:headers",
+    ],
+)
+
+cc_binary(
+    name = "training_benchmark",
+    srcs = [
+        "timing.h",
+        "training_benchmark.cc",
+    ],
+    deps = [
+        "//logger",
+        "//runners:train",
+        "//runners/cpu",
+    ],
+)

@@ -1,0 +1,118 @@
+"""Measures mlcomply beside its peers, and prints the figures of docs/performance.md."""
+
+import argparse
+import json
+import logging
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import torch
+from mlperf_logging.mllog.mllog import MLLogger
+from torch_twins import twin
+
+BIN = Path(__file__).resolve().parents[2] / "bazel-bin/tests/benchmarks"
+ROUNDS = 3
+
+
+def figures(program: str, *arguments: object) -> Any:
+    return json.loads(subprocess.run([BIN / program, *map(str, arguments)], stdout=subprocess.PIPE, check=True).stdout)
+
+
+def median_seconds(work: Callable[[], object], count: int) -> float:
+    samples = []
+    for _ in range(count + 2):
+        start = time.perf_counter()
+        work()
+        samples.append(time.perf_counter() - start)
+    return statistics.median(samples[2:])
+
+
+def logger_figures(case: str) -> Any:
+    with tempfile.TemporaryDirectory() as folder:
+        log = Path(folder, "log")
+        result = figures("logger_benchmark", case, log)
+        if case == "sustained":
+            with log.open("rb") as lines:
+                assert sum(1 for _ in lines) == result["records"]
+        return result
+
+
+def mllog_ns() -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        destination = logging.Logger("mllog")
+        destination.addHandler(logging.FileHandler(Path(folder, "log")))
+        logger = MLLogger(destination)
+        return 1e9 * median_seconds(lambda: logger.event("train_loss", 0.25, {"step_num": 7}), 5000)
+
+
+def compare_loggers() -> None:
+    cases = ["disabled", "quill-disabled", "enabled", "quill", "spdlog"]
+    rounds = [{case: logger_figures(case) for case in cases} for _ in range(ROUNDS)]
+    ns = {case: statistics.median(r[case]["median_ns"] for r in rounds) for case in cases if rounds[0][case]}
+    ns["mllog"] = mllog_ns()
+    for case in [*cases, "mllog"]:
+        ours = ns["disabled" if "disabled" in case else "enabled"]
+        print(f"{case:16}", f"{ns[case]:10.2f} ns a call, {ns[case] / ours:.2f} times ours" if case in ns else "absent")
+    sustained = logger_figures("sustained")
+    print(f"sustained        {sustained['records_per_s']:,.0f} records/s in {sustained['peak_mib']:.1f} MiB")
+
+
+def pytorch_seconds(model: str, batch: int, steps: int, layout: torch.memory_format) -> float:
+    network, shape = twin(model)
+    network.to(memory_format=layout)
+    optimizer = torch.optim.SGD(network.parameters(), lr=0.01, momentum=0.9, weight_decay=1e-4)
+    images, labels = torch.randn(batch, *shape).to(memory_format=layout), torch.randint(10, (batch,))
+
+    def step() -> None:
+        optimizer.zero_grad()
+        torch.nn.functional.cross_entropy(network(images), labels).backward()
+        optimizer.step()
+
+    return median_seconds(step, steps)
+
+
+def compare_training() -> None:
+    for model, steps in (("fashion_resnet", 40), ("resnet50_v1.5", 4)):
+        speeds: dict[str, list[float]] = {}
+        for _ in range(ROUNDS):
+            ours = figures("training_benchmark", model, steps)
+            speeds.setdefault("mlcomply", []).append(ours["batch"] / ours["seconds"])
+            for layout in (torch.contiguous_format, torch.channels_last):
+                seconds = pytorch_seconds(model, ours["batch"], steps, layout)
+                speeds.setdefault(str(layout), []).append(ours["batch"] / seconds)
+        for name, samples in speeds.items():
+            speed = statistics.median(samples)
+            ratio = statistics.median(speeds["mlcomply"]) / speed
+            print(
+                f"{model:15} {name:24} {speed:8.2f} images/s ({min(samples):.2f} to {max(samples):.2f}); ours {ratio:.2f}x"
+            )
+
+
+def measure_overhead() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        added = figures("training_benchmark", "fashion_resnet", 400, Path(folder, "log"))
+    print(
+        "compliance mode adds {median:.2%} to a step ({low:.2%} to {high:.2%}); CPU time {cpu_share:.2%}".format(
+            **added
+        )
+    )
+
+
+def main() -> None:
+    parts = {"logger": compare_loggers, "training": compare_training, "overhead": measure_overhead}
+    parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
+    parser.add_argument("part", nargs="?", choices=parts, help="all by default")
+    chosen = parser.parse_args().part
+    print(f"PyTorch {torch.__version__}, {torch.get_num_threads()} threads")
+    for name, part in parts.items():
+        if chosen in (None, name):
+            part()
+
+
+if __name__ == "__main__":
+    main()

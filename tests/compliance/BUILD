@@ -1,0 +1,18 @@
+load("//tests/support:defs.bzl", "boost_test")
+
+boost_test(
+    name = "compliance_test",
+    size = "medium",
+    srcs = glob([
+        "*_test.cc",
+        "*.h",
+    ]),
+    deps = [
+        "//compliance:checker",
+        "//compliance:reader",
+        "//compliance:report",
+        "//compliance:rules",
+        "//logger:line_format",
+        "//logger:tags",
+    ],
+)

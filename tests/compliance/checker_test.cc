@@ -1,0 +1,133 @@
+#include <cmath>
+
+#include "tests/compliance/sample_logs.h"
+
+namespace mlcomply::testing {
+namespace {
+
+SampleLog Llama() { return SampleLog::Llama405b(); }
+SampleLog Old() { return SampleLog::MaskRcnnV05(); }
+
+BOOST_AUTO_TEST_SUITE(checker_test)
+
+BOOST_AUTO_TEST_CASE(ALogPassesHoweverItWasSaved) {
+  const SampleLog wrong = Llama().Set("opt_name", "sgd");
+  for (const char* line_end : {"\n", "\r\n", "\r", " \n"}) {
+    for (const char* prefix : {"", " 12: ", "\x1b[0m\xff"}) {
+      BOOST_TEST(Judged("\xEF\xBB\xBF" + Llama().Text(prefix, line_end)) == "pass");
+      BOOST_TEST(Judged(wrong.Text(prefix, line_end)) == "fail wrong-value:opt_name:13");
+      BOOST_TEST(Judged(Old().Text(prefix, line_end)) == "pass");
+    }
+  }
+  BOOST_TEST(Judged(wrong.Text("other output\n10%\r20%\r")) == "fail wrong-value:opt_name:26");
+}
+
+BOOST_AUTO_TEST_CASE(OneCauseGivesOneFinding) {
+  for (const char* key : {"run_start", "init_start", "init_stop", "global_batch_size", "submission_division",
+                          "eval_accuracy"}) {
+    BOOST_TEST(Judged(Llama().Drop(key)) == std::string("fail missing-key:") + key + ":0");
+  }
+  BOOST_TEST(Judged(Llama().Set("submission_division", "Closed")) ==
+             "fail wrong-value:submission_division:4");
+  BOOST_TEST(Judged(Llama().Set("submission_benchmark", "bert")) ==
+             "fail unknown-benchmark:submission_benchmark:1");
+  BOOST_TEST(Judged(Llama().Set("eval_accuracy", nullptr)) == "fail wrong-type:eval_accuracy:28");
+}
+
+BOOST_AUTO_TEST_CASE(TheBenchmarkMayBeNamedAfterTheRecordsThatItsRulesJudge) {
+  BOOST_TEST(Judged(Llama().MoveToEnd("submission_benchmark")) == "pass");
+  BOOST_TEST(Judged(Llama().Set("opt_name", "sgd").MoveToEnd("submission_benchmark")) ==
+             "fail wrong-value:opt_name:12");
+}
+
+BOOST_AUTO_TEST_CASE(AFormulaSeesOnlyEarlierRecords) {
+  BOOST_TEST(Judged(Llama().Set("opt_learning_rate_decay_steps", 596001)) ==
+             "fail wrong-value:opt_learning_rate_decay_steps:22");
+  EXPECT_CONTAINS(Judged(Llama().MoveToEnd("global_batch_size")),
+                  "fail wrong-order:opt_base_learning_rate:18");
+  BOOST_TEST(Judged(Llama().MoveToEnd("submission_division")) == "fail wrong-order:init_stop:23");
+}
+
+BOOST_AUTO_TEST_CASE(ARepeatWarnsAndAConflictFails) {
+  const SampleLog repeated = Llama().Add("opt_gradient_clip_norm", 1);
+  BOOST_TEST(Judged(repeated) == "pass repeated-key:opt_gradient_clip_norm:31");
+  BOOST_TEST(Judged(repeated, {.werror = true}).starts_with("fail"));
+  BOOST_TEST(Judged(repeated, {.strict = true}).starts_with("fail"));
+  BOOST_TEST(Judged(Llama().Add("train_samples", 1001)) == "fail conflicting-values:train_samples:31");
+  BOOST_TEST(Judged(Llama().Set("train_samples", NAN).Add("train_samples", NAN)).starts_with("pass"));
+}
+
+BOOST_AUTO_TEST_CASE(TheTargetMustBeReachedOnce) {
+  BOOST_TEST(Judged(Llama().Add("eval_accuracy", NAN, {{"samples_count", 1}})) == "pass");
+  BOOST_TEST(Judged(Llama().Set("eval_accuracy", std::nextafter(5.6, 6))) ==
+             "fail target-missed:eval_accuracy:28");
+}
+
+BOOST_AUTO_TEST_CASE(TheInitAllowanceDependsOnTheDivision) {
+  SampleLog log = Llama();
+  log["init_stop"].time_ms = log["init_start"].time_ms + 30 * 60000 - 1;
+  BOOST_TEST(Judged(log) == "pass");
+  log["init_stop"].time_ms += 1;
+  BOOST_TEST(Judged(log) == "fail wrong-duration:init_stop:24");
+  log.Set("submission_division", "open").Drop("eval_accuracy").Add("eval_accuracy", 5, {{"epoch_num", 1}});
+  BOOST_TEST(Judged(log) == "pass");
+}
+
+BOOST_AUTO_TEST_CASE(ABenchmarksRuleReplacesTheCommonRuleOnItsKey) {
+  SampleLog log = Llama().Set("gradient_accumulation_steps", 0);
+  EXPECT_CONTAINS(Judged(log.Set("submission_benchmark", "rgat")), "wrong-value:gradient_accumulation_steps");
+  BOOST_TEST(CountOf(Judged(log.Set("submission_benchmark", "llama2_70b_lora")),
+                     "gradient_accumulation_steps") == 0U);
+}
+
+BOOST_AUTO_TEST_CASE(AFileWithoutUsableRecordsIsToldWhy) {
+  const auto why = [](const std::string& text) {
+    return compliance::Checker({.ruleset = "5.1.0"}).CheckText(text).findings.at(0).message;
+  };
+  BOOST_TEST(Judged("plain output\n") == "fail no-records::0");
+  BOOST_TEST(why("") == "the file is empty");
+  EXPECT_CONTAINS(why(std::string("\xFF\xFE:\0:\0", 6)), "UTF-16");
+  EXPECT_CONTAINS(why(Old().Text()), "line format of 0.5.0");
+  BOOST_TEST(Judged(Llama().Text() + ":::MLLOG {\"key\"") == "fail malformed-record::31");
+  BOOST_TEST(Judged(Llama().Text() + ":::MLLOG " + std::string(300, '[')) == "fail record-too-large::31");
+  EXPECT_CONTAINS(ErrorOf([] { Judged(":::MLL 1.0 seed: {}\n"); }), "no rules for this log's round");
+}
+
+BOOST_AUTO_TEST_CASE(FindingsDoNotGrowWithTheLog) {
+  SampleLog log = Llama();
+  for (int i = 0; i < 1000; ++i) log.Add("epoch_start");
+  const auto findings =
+      compliance::Checker().CheckText(log.Text() + Joined(Strings(1000, ":::MLLOG x\n"), "")).findings;
+  BOOST_REQUIRE(findings.size() == 11U);
+  BOOST_TEST(findings.front().repeats == 999);
+  BOOST_TEST(findings.back().repeats == 990);
+}
+
+BOOST_AUTO_TEST_CASE(V05CountsIdenticalLinesOnceAndTakesThemInTimeOrder) {
+  SampleLog log = Old();
+  std::ranges::reverse(log.events);
+  BOOST_TEST(Judged(log.Text() + log.Text("rank 1: ")) == "pass");
+  BOOST_TEST(Judged(Old().Add("run_final")) == "fail repeated-key:run_final:13");
+  log["run_final"].time_ms -= 5000;
+  BOOST_TEST(Judged(log) == "fail wrong-order:run_final:1");
+  log = Old();
+  log["run_start"].time_ms -= 366 * 864e5;
+  BOOST_TEST(Judged(log) == "fail wrong-duration:run_stop:11");
+}
+
+BOOST_AUTO_TEST_CASE(V05HasTwoLevels) {
+  BOOST_TEST(Judged(Old().Drop("eval_size")) == "fail missing-key:eval_size:0");
+  BOOST_TEST(Judged(Old().Drop("eval_size").Drop("eval_start"), {.level = 1}) == "pass");
+  BOOST_TEST(Judged(Old().Drop("eval_accuracy")) == "fail missing-key:eval_accuracy:0");
+  BOOST_TEST(Judged(Old().Set("eval_accuracy", Value::Object{{"epoch", 1}, {"value", 1}}), {.level = 1}) ==
+             "fail no-matching-record:eval_accuracy:9");
+  SampleLog minigo = Old();
+  for (Event& event : minigo.events) event.benchmark = "minigo";
+  BOOST_TEST(Judged(minigo, {.level = 1}) == "pass");
+  BOOST_TEST(Judged(minigo) == "fail cannot-pass::0");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace mlcomply::testing

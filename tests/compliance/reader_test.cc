@@ -1,0 +1,125 @@
+#include "compliance/reader/line_scanner.h"
+#include "compliance/reader/record_parser.h"
+#include "logger/format/line_format.h"
+#include "tests/compliance/random_input.h"
+#include "tests/support/support.h"
+
+namespace mlcomply::testing {
+namespace {
+
+using namespace compliance;
+
+std::string Reread(const std::string& json) {
+  Value value;
+  const auto fault = ParseJson(json, value);
+  return fault ? "fault: " + fault->cause : ToJson(value);
+}
+
+bool Parses(const std::string& line, LineFormat format) {
+  Event event;
+  return !ParseRecord(FindRecord(line, format), format, event);
+}
+
+std::string Scanned(std::string_view bytes, size_t piece) {
+  std::string found;
+  LineScanner scanner(
+      [&](const MarkedLine& line) { found += std::to_string(line.number) + std::string(line.text) + "|"; });
+  for (size_t at = 0; at < bytes.size(); at += piece) scanner.Feed(bytes.substr(at, piece));
+  scanner.Finish();
+  return scanner.oversized_line() != 0 ? found + "oversized " + std::to_string(scanner.oversized_line())
+                                       : found;
+}
+
+std::string ScannedPlainly(const std::string& bytes) {
+  const char counted = bytes.find('\n') != std::string::npos ? '\n' : '\r';
+  std::string found;
+  for (size_t at = bytes.find(":::ML"); at != std::string::npos;) {
+    const size_t end = bytes.find_first_of("\r\n", at);
+    found +=
+        std::to_string(1 + CountOf(bytes.substr(0, at), {&counted, 1})) + bytes.substr(at, end - at) + "|";
+    at = bytes.find(":::ML", end);
+  }
+  return found;
+}
+
+BOOST_AUTO_TEST_SUITE(reader_test)
+
+BOOST_AUTO_TEST_CASE(JsonIsReadAsPythonReadsIt) {
+  BOOST_TEST(Reread(" [NaN, Infinity, -Infinity, -0, 1E2, 18446744073709551616]") ==
+             "[NaN, Infinity, -Infinity, 0, 100.0, 1.8446744073709552e+19]");
+  BOOST_TEST(Reread("[1e999, -1e999, 1e-99999999999, 0e999, 7]") == "[Infinity, -Infinity, 0.0, 0.0, 7]");
+  BOOST_TEST(Reread(R"(["\ud83d", "\ud83d\ude00", "\\ud83d"])") ==
+             R"(["\ufffd", "\ud83d\ude00", "\\ud83d"])");
+  for (const char* bad : {"", "Inf", "-NaN", "NaN.5", "nan", "01", "1.", "[1,]", "{'a': 1}", "\"\t\"", "1 2",
+                          "True", "[1e999, 1e5.5]"}) {
+    BOOST_TEST(Reread(bad).starts_with("fault"), bad);
+  }
+  BOOST_TEST(Reread(std::string("1\0 2", 4)) == "fault: it holds a NUL byte");
+  BOOST_TEST(Reread(R"({"a": "b)") == "fault: its JSON is cut off");
+  BOOST_TEST(Reread(std::string(256, '[') + std::string(256, ']')).starts_with("[["));
+  EXPECT_CONTAINS(Reread(std::string(1000000, '[')), "deeper than 256");
+}
+
+BOOST_AUTO_TEST_CASE(EveryValueSurvivesWritingAndReading) {
+  RandomInput random(1);
+  for (int i = 0; i < 3000; ++i) {
+    const std::string json = ToJson(random.AnyValue());
+    BOOST_REQUIRE_EQUAL(Reread(json), json);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(EveryRecordSurvivesWritingAndReadingAndDamageIsHarmless) {
+  RandomInput random(2);
+  size_t refused = 0;
+  for (int i = 0; i < 3000; ++i) {
+    const auto format = static_cast<LineFormat>(i % 3);
+    const Event written{
+        "key_1", Kind::kPoint, 1.5e12, random.AnyValue(), Value::Object{{"m", random.AnyValue()}}, "a.cc",
+        i,       "ssd"};
+    std::string line;
+    BOOST_REQUIRE(FormatLine(written, format, line).ok());
+    Event read;
+    BOOST_REQUIRE_MESSAGE(!ParseRecord(FindRecord(" 3: " + line + " \t", format), format, read), line);
+    BOOST_REQUIRE(read.key == written.key && read.value == written.value && read.time_ms == 1.5e12 &&
+                  read.line == i);
+    refused += Parses(random.Damaged(line), format) ? 0 : 1;
+  }
+  BOOST_TEST(refused > 1000U);
+}
+
+BOOST_AUTO_TEST_CASE(RecordsAreAsStrictAsTheOfficialParsers) {
+  const auto v05 = [](const std::string& rest) { return Parses(":::MLPv0.5.0 " + rest, LineFormat::kV05); };
+  BOOST_TEST(v05(R"(ssd 1.5 (a.py:1) lr : { "deferred": true, "value": 0.1 })"));
+  for (const char* bad : {"SSD 1.5 (a.py:1) x", "ssd 1.5.2 (a.py:1) x", "ssd 1.5 (a b.py:1) x",
+                          "ssd 1.5 (a.py:1) x:1", "ssd 1 (a.py:1) x: y"}) {
+    BOOST_TEST(!v05(bad), bad);
+  }
+  const auto mllog = [](const std::string& json) { return Parses(":::MLLOG " + json, LineFormat::kMllog); };
+  BOOST_TEST(mllog(R"({"time_ms": "12", "key": 5, "value": null, "metadata": null})"));
+  BOOST_TEST(mllog(R"({"cut": :::MLLOG {"time_ms": 1, "key": "k", "value": 1, "metadata": {}})"));
+  BOOST_TEST(!mllog(R"({"time_ms": 1, "key": "k", "value": 1})"));
+  BOOST_TEST(!mllog(R"({"time_ms": null, "key": "k", "value": 1, "metadata": {}})"));
+  BOOST_TEST(!mllog(""));
+}
+
+BOOST_AUTO_TEST_CASE(TheScannerFindsTheSameLinesInAnyPieces) {
+  RandomInput random(3);
+  for (int i = 0; i < 3000; ++i) {
+    const std::string bytes = random.TextOf(
+        {":::ML", ":", "::", "M", "L", "x", "\r", i % 4 == 0 ? "\r" : "\n", i % 4 == 0 ? "" : "\r\n"}, 30);
+    BOOST_REQUIRE_EQUAL(Scanned(bytes, 1 + random.Below(12)), ScannedPlainly(bytes));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(OnlyARecordHasASizeLimit) {
+  const std::string huge(kMaxRecordBytes + 1, ':');
+  BOOST_TEST(Scanned("\n" + huge + ":::ML a\n", 100000) == "2:::ML a|");
+  for (const size_t piece : {size_t{100000}, 2 * kMaxRecordBytes}) {
+    BOOST_TEST(Scanned(":::ML a\n:::ML" + huge + "\n:::ML b\n", piece) == "1:::ML a|oversized 2");
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace mlcomply::testing

@@ -1,0 +1,107 @@
+#include <csignal>
+#include <filesystem>
+
+#include "tests/support/support.h"
+
+namespace mlcomply::testing {
+namespace {
+
+Exit Shell(const std::string& command) { return Child(Strings{"bash", "-c", command}).Wait(); }
+Exit Check(const std::string& arguments) { return Shell("compliance/mlcomply check " + arguments); }
+Exit Train(const std::string& arguments) { return Shell("runners/mlcomply-run train " + arguments); }
+
+const std::string kShortRun =
+    "--model fashion_resnet --data_name synthetic --batch_size 2 --num_batches 2 --num_eval_batches 1 ";
+const std::string kLogged = "--ml_perf_compliance_logging ";
+
+BOOST_AUTO_TEST_SUITE(programs_test)
+
+BOOST_AUTO_TEST_CASE(TheReadmeProgramLogs) {
+  const Exit exit = Shell("tests/end_to_end/readme_program");
+  BOOST_TEST(exit.status == 0);
+  EXPECT_CONTAINS(exit.out, R"("key": "run_stop")");
+}
+
+BOOST_AUTO_TEST_CASE(ResNet50PrintsALogThatPassesLevel2) {
+  const Exit run = Train(
+      "--model resnet50_v1.5 --data_name synthetic --batch_size 2 --num_batches 2 --num_eval_batches 1 " +
+      kLogged);
+  BOOST_TEST(run.status == 0);
+  EXPECT_CONTAINS(run.out, R"(opt_learning_rate : { "deferred": true, "value": )");
+  EXPECT_CONTAINS(run.out, R"(run_stop: {"success": false})");
+  BOOST_TEST(CountOf(run.err, "ignoring") == 0U);
+  const std::string path = ScratchPath("run.log");
+  WriteFile(path, run.out);
+  const Exit check = Check("--ruleset 0.5.0 --level 2 " + path);
+  BOOST_TEST(check.status == 0, check.out);
+}
+
+BOOST_AUTO_TEST_CASE(WithoutTheFlagThereIsProgressAndNoRecord) {
+  const Exit run = Train(kShortRun);
+  BOOST_TEST(run.status == 0);
+  BOOST_TEST(run.out == "");
+  BOOST_TEST(run.err.find_first_of("\r\x1b") == std::string::npos);
+  EXPECT_CONTAINS(run.err, "epoch 1  step 2/2  loss ");
+  EXPECT_CONTAINS(run.err, "images/s");
+}
+
+BOOST_AUTO_TEST_CASE(CtrlCEndsTheRunWithAWholeLog) {
+  const Child run(Strings{"bash", "-c", "exec runners/mlcomply-run train --model fashion_resnet " + kLogged});
+  BOOST_CHECK(Eventually([&] { return CountOf(run.out(), "train_loss") > 0; }));
+  kill(run.pid(), SIGINT);
+  const Exit exit = run.Wait();
+  BOOST_TEST(exit.status == 130);
+  EXPECT_CONTAINS(SplitLines(exit.out).back(), R"("status": "aborted")");
+  BOOST_TEST(CountOf(exit.out, "INTERVAL_START") == CountOf(exit.out, "INTERVAL_END"));
+}
+
+BOOST_AUTO_TEST_CASE(WhatCannotRunExitsWith2AndLeavesNoLog) {
+  const std::string path = ScratchPath("run.log");
+  for (const auto& [arguments, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"--model vgg", "fashion_resnet, resnet50_v1.5"},
+           {"--model fashion_resnet --batch_size 0", "--batch_size"},
+           {"--model fashion_resnet --num_epochs nan", "--num_epochs"},
+           {"--model fashion_resnet --num_epochs 1 --num_batches 1", "excludes"},
+           {"--model fashion_resnet --seed -1", "--seed"},
+           {"--model fashion_resnet --ruleset 7.7.0", "no ruleset"},
+           {"--model fashion_resnet --data_dir nowhere", "no such file"},
+           {"--model resnet50_v1.5 --data_name fashion_mnist", "--data_name synthetic"}}) {
+    const Exit run = Train(Joined({kLogged, "--log_file", path, arguments}));
+    BOOST_TEST(run.status == 2, arguments);
+    EXPECT_CONTAINS(run.err, cause);
+    BOOST_TEST(!std::filesystem::exists(path));
+  }
+  BOOST_TEST(Train(kShortRun + kLogged + "> /dev/full").status == 2);
+}
+
+BOOST_AUTO_TEST_CASE(TheCheckerTakesFilesFoldersAndPipesAndExitsWithTheVerdict) {
+  const std::string folder = ScratchPath("");
+  const std::string demo = folder + "result_0.txt";
+  BOOST_TEST(Train(kShortRun + kLogged + "--log_file " + demo).out == "");
+  BOOST_TEST(Train(kShortRun + kLogged + "--log_file " + demo).status == 2);
+  BOOST_TEST(Train(kShortRun + kLogged + "--if_log_exists overwrite --log_file " + demo).status == 0);
+  const Exit json = Check("--format json " + demo);
+  BOOST_TEST(json.status == 1);
+  EXPECT_CONTAINS(json.out, R"("usage": "demo", "ruleset": "1.0.0")");
+  EXPECT_CONTAINS(Check(folder).out, "FAIL " + demo);
+  EXPECT_CONTAINS(Check("- < <(gzip < " + demo + ")").out, "FAIL -: demo 1.0.0");
+  EXPECT_CONTAINS(Check("- < <(gzip < " + demo + " | head -c 300)").err, "cut off");
+  EXPECT_CONTAINS(Check(demo + " missing.log").out, "2 logs: 0 passed, 1 failed, 1 not checked");
+  for (const std::string& arguments :
+       {std::string("missing.log"), ScratchPath(""), "--level 3 " + demo, "--ruleset 9 " + demo}) {
+    BOOST_TEST(Check(arguments).status == 2, arguments);
+  }
+  BOOST_TEST(Check("/dev/null").status == 1);
+}
+
+BOOST_AUTO_TEST_CASE(TagsPrintsTheRegistry) {
+  EXPECT_CONTAINS(Shell("compliance/mlcomply tags | grep ^global_batch_size").out, "input_batch_size");
+  const std::string ssd = Shell("compliance/mlcomply tags ssd300").out;
+  BOOST_TEST((CountOf(ssd, "nms_threshold") == 1 && CountOf(ssd, "model_hp_relu") == 0));
+  BOOST_TEST(Shell("compliance/mlcomply tags vgg").status == 2);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace mlcomply::testing

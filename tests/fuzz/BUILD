@@ -1,0 +1,22 @@
+"""libFuzzer targets, one for each parser. tools/fuzz builds and runs them."""
+
+load("@rules_cc//cc:defs.bzl", "cc_binary")
+
+[cc_binary(
+    name = name,
+    srcs = [name + "_fuzzer.cc"],
+    tags = ["manual"],
+    deps = deps,
+) for name, deps in {
+    "formula": ["//compliance:rules"],
+    "idx": ["//runners:data"],
+    "json": ["//compliance:reader"],
+    "log": [
+        "//compliance:checker",
+        "//compliance:report",
+    ],
+    "rule_file": [
+        "//compliance:checker",
+        "//compliance:rules",
+    ],
+}.items()]

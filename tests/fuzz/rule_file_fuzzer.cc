@@ -1,0 +1,25 @@
+#include "compliance/checker.h"
+#include "compliance/rules/rule_loader.h"
+#include "logger/status.h"
+
+// A file that loads must also be safe to apply.
+extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
+  using namespace mlcomply::compliance;
+  static const std::string log = [] {
+    std::string text;
+    for (const std::string key :
+         {"submission_division", "init_start", "init_stop", "run_start", "eval_accuracy", "run_stop"}) {
+      text += R"(:::MLLOG {"time_ms": 1, "key": ")" + key +
+              R"(", "value": "closed", "metadata": {"epoch_num": 1}})" + "\n";
+      text += ":::MLPv0.5.0 ssd 1.0 (a.cc:1) " + key + ": {\"epoch\": 0}\n";
+    }
+    return text;
+  }();
+  try {
+    const RuleBook book({ParseRuleFile("fuzz.yaml", {data, size})});
+    Checker({}, book).CheckText(log);
+  } catch (const mlcomply::Error&) {
+    // Refused with a message.
+  }
+  return 0;
+}

@@ -1,0 +1,25 @@
+load("//tests/support:defs.bzl", "boost_test")
+
+boost_test(
+    name = "logger_test",
+    size = "medium",
+    srcs = glob(
+        [
+            "*_test.cc",
+            "*.h",
+        ],
+        exclude = ["allocation_test.cc"],
+    ),
+    deps = [
+        "//logger",
+        "//logger:line_format",
+        "//logger:ring_protocol",
+    ],
+)
+
+# A program of its own, since it replaces operator new.
+boost_test(
+    name = "allocation_test",
+    srcs = ["allocation_test.cc"],
+    deps = ["//logger"],
+)

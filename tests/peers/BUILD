@@ -1,0 +1,18 @@
+"""Our side of the comparisons in compare_test.py."""
+
+load("@rules_cc//cc:defs.bzl", "cc_binary")
+
+cc_binary(
+    name = "dump_step",
+    srcs = ["dump_step.cc"],
+    deps = [
+        "//runners:train",
+        "//runners/cpu",
+    ],
+)
+
+cc_binary(
+    name = "log_samples",
+    srcs = ["log_samples.cc"],
+    deps = ["//logger"],
+)

@@ -1,0 +1,124 @@
+#include "runners/train.h"
+
+#include <cstring>
+
+#include "compliance/checker.h"
+#include "logger/sinks/recording_sink.h"
+#include "models/resnet.h"
+#include "runners/cpu/cpu_backend.h"
+#include "tests/runners/made_up_data.h"
+
+namespace mlcomply::testing {
+namespace {
+
+using namespace runners;
+
+struct Attempt {
+  Attempt() { options.log.sinks = {sink}; }
+
+  TrainResult Run() const { return Train(options, std::atomic<bool>(false), nullptr); }
+
+  // The value, or a member of the metadata, of each record of that key.
+  std::string All(const std::string& key, const std::string& member = "") const {
+    Strings found;
+    for (const Event& event : sink->events()) {
+      if (event.key == key)
+        found.push_back(ToJson(member.empty() ? event.value : *event.metadata.Find(member)));
+    }
+    return Joined(found);
+  }
+
+  std::string BlamedKeys() const {
+    Strings keys;
+    for (const auto& finding : compliance::Checker().CheckText(Joined(sink->lines(), "\n")).findings)
+      keys.push_back(finding.key);
+    return Joined(keys);
+  }
+
+  std::shared_ptr<RecordingSink> sink = std::make_shared<RecordingSink>();
+  TrainOptions options{.model = "fashion_resnet",
+                       .compliance_logging = true,
+                       .data_dir = MakeEasyData(400, 50),
+                       .batch_size = 8,
+                       .seed = 1};
+};
+
+bool SameBits(const TrainResult& a, const TrainResult& b) {
+  for (size_t id = 0; id < models::FashionResNet().parameters().size(); ++id) {
+    const std::vector<float> ours = a.backend->GetParameter(id);
+    if (std::memcmp(ours.data(), b.backend->GetParameter(id).data(), ours.size() * sizeof(float)) != 0)
+      return false;
+  }
+  return true;
+}
+
+BOOST_AUTO_TEST_SUITE(train_test)
+
+BOOST_AUTO_TEST_CASE(ARunStopsAtTheTargetAndTheCheckerSeesOnlyItsSmallDataSet) {
+  Attempt attempt;
+  attempt.options.num_epochs = 5;
+  const TrainResult result = attempt.Run();
+  BOOST_TEST((result.ending == Ending::kReachedTarget));
+  BOOST_TEST(result.steps < 250);
+  BOOST_TEST(attempt.All("run_stop", "status") == "\"success\"");
+  BOOST_TEST(attempt.BlamedKeys() == "train_samples eval_samples");
+}
+
+BOOST_AUTO_TEST_CASE(ARunThatMissesItsTargetSaysAborted) {
+  Attempt attempt;
+  attempt.options.data_name = "synthetic";
+  attempt.options.num_batches = 5;
+  attempt.options.log_every_n = 2;
+  BOOST_TEST((attempt.Run().ending == Ending::kMissedTarget));
+  BOOST_TEST(attempt.All("run_stop", "status") == "\"aborted\"");
+  BOOST_TEST(attempt.All("opt_learning_rate", "step_num") == "0 2 4");
+  BOOST_TEST(attempt.All("eval_samples") == "80");
+  BOOST_TEST(attempt.BlamedKeys() == "data_name eval_samples eval_accuracy");
+}
+
+BOOST_AUTO_TEST_CASE(AFractionalLastEpochIsTrainedAndEvaluated) {
+  Attempt attempt;
+  WriteFile(attempt.options.data_dir + "/t10k-labels-idx1-ubyte", IdxBytes({50}, std::string(50, 7)));
+  attempt.options.batch_size = 48;
+  attempt.options.num_epochs = 2.5;
+  BOOST_TEST(attempt.Run().steps == 21);
+  BOOST_TEST(attempt.All("eval_accuracy", "samples_count") == "432 816 1008");
+  BOOST_TEST(attempt.All("eval_accuracy", "epoch_num") == "1 2 3");
+}
+
+BOOST_AUTO_TEST_CASE(WeightsAreBitIdenticalWithLoggingOnAndOff) {
+  Attempt attempt;
+  attempt.options.num_batches = 20;
+  attempt.options.log_every_n = 1;
+  const TrainResult logged = attempt.Run();
+  const size_t records = attempt.sink->lines().size();
+  attempt.options.compliance_logging = false;
+  BOOST_TEST(SameBits(logged, attempt.Run()));
+  BOOST_TEST(attempt.sink->lines().size() == records);
+  attempt.options.seed = 2;
+  BOOST_TEST(!SameBits(logged, attempt.Run()));
+}
+
+BOOST_AUTO_TEST_CASE(ThePlanHoldsProbesOnlyWhileLogging) {
+  const auto backend = MakeCpuBackend(models::FashionResNet(), 2);
+  const Examples examples = SyntheticData({28, 28, 1}, 10, 9, 9, 1)->Load().train;
+  const auto probes = [&] {
+    return std::ranges::count(backend->PlanStep(examples, {}).nodes(), Plan::Role::kProbe, &Plan::Node::role);
+  };
+  BOOST_TEST(probes() == 0);
+  const ScopedLogger guard(true, "fashion_resnet", {.file = "/dev/null"});
+  BOOST_TEST(probes() == 2);
+}
+
+BOOST_AUTO_TEST_CASE(TheDataIsFirstReadAfterRunStartAndItsErrorClosesTheLog) {
+  const Attempt attempt;
+  WriteFile(attempt.options.data_dir + "/train-images-idx3-ubyte", "junk");
+  EXPECT_CONTAINS(ErrorOf([&] { attempt.Run(); }), "not an IDX file");
+  BOOST_TEST(Joined(attempt.sink->keys()).ends_with("init_stop run_start run_stop"));
+  BOOST_TEST(attempt.All("run_stop", "status") == "\"aborted\"");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace mlcomply::testing
