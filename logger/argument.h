@@ -14,7 +14,7 @@ namespace mlcomply {
 // The caller's place, when used as a default argument.
 struct CallSite {
   const char* file = "";
-  int line = 0;
+  int64_t line = 0;  // As wide as the pointer: with padding, a disabled call does needless work.
 
   static constexpr CallSite Here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
     return {file, line};

@@ -8,17 +8,24 @@ namespace internal {
 
 Status LogScalar(const TagInfo& tag, Scalar value, int64_t step, CallSite site) noexcept {
   return WithLogger([&](Logger& logger, ThreadState& thread) {
-    return logger.Submit({&tag, site.file, site.line, value.type, value.bits, step, logger.Now(), nullptr},
-                         thread);
+    const uint64_t ticks = logger.Now();
+    const auto make = [&] {
+      return QueuedRecord{&tag, site.file, site.line, value.type, false, value.bits, step, ticks, nullptr};
+    };
+    return logger.Submit(tag, make, thread);
   });
 }
 
 Status LogRecord(const TagInfo& tag, const ValueRef& value, Fields metadata, CallSite site) noexcept {
   return WithLogger([&](Logger& logger, ThreadState& thread) {
-    QueuedRecord record{&tag, site.file, site.line, Scalar::Type::kNull, 0, kNoStep, logger.Now(), nullptr};
-    record.details =
+    const uint64_t ticks = logger.Now();
+    auto details =
         std::make_unique<RecordDetails>(RecordDetails{value.ToValue(), ValueRef(metadata).ToValue()});
-    return logger.Submit(std::move(record), thread);
+    const auto make = [&] {
+      return QueuedRecord{&tag, site.file, site.line, Scalar::Type::kNull, false,
+                          0,    kNoStep,   ticks,     std::move(details)};
+    };
+    return logger.Submit(tag, make, thread);
   });
 }
 

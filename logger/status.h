@@ -25,7 +25,7 @@ class Status {
 
   static Status Failure(std::string message) {
     Status status;
-    status.message_ = std::make_unique<std::string>(std::move(message));
+    status.message_ = Message(new std::string(std::move(message)));
     return status;
   }
 
@@ -43,7 +43,13 @@ class Status {
   }
 
  private:
-  std::unique_ptr<std::string> message_;
+  // Not inlined, so that each log call's site stays small.
+  struct Delete {
+    [[gnu::cold, gnu::noinline]] void operator()(const std::string* message) const { delete message; }
+  };
+  using Message = std::unique_ptr<const std::string, Delete>;
+
+  Message message_;
 };
 
 }  // namespace mlcomply

@@ -19,31 +19,33 @@ struct RecordDetails {
 struct QueuedRecord {
   const TagInfo* tag = nullptr;
   const char* file = "";
-  int line = 0;
+  int64_t line = 0;
   Scalar::Type type = Scalar::Type::kNull;
+  bool deferred = false;
   uint64_t bits = 0;
   int64_t step = 0;
   uint64_t ticks = 0;
   std::unique_ptr<RecordDetails> details;
-  bool deferred = false;
 };
+static_assert(sizeof(QueuedRecord) == 64, "a slot is one cache line");
 
 // One thread's queue to the writer: a single producer, and one consumer at a time.
 class Lane {
  public:
   static constexpr uint64_t kSlots = 4096;
 
-  // Leaves the record as it is if the lane is full.
-  bool TryPush(QueuedRecord& record) {
+  // Queues what `make` returns, unless the lane is full. The record is built in its slot, which is
+  // written without being read first.
+  template <class Make>
+  bool TryPush(const Make& make) {
     const uint64_t next = pushed_.load(std::memory_order_relaxed);
     if (next - known_taken_ == kSlots) [[unlikely]] {
       known_taken_ = taken_.load(std::memory_order_acquire);
       if (next - known_taken_ == kSlots) return false;
     }
-    // Constructed and not assigned, so that the slot is written without being read first.
-    std::construct_at(&slots_[next % kSlots], std::move(record));
+    new (&slots_[next % kSlots]) QueuedRecord(make());
     pushed_.store(next + 1, std::memory_order_release);
-    __builtin_prefetch(&slots_[(next + 4) % kSlots], 1);
+    PrefetchForWriting(&slots_[(next + 8) % kSlots]);
     return true;
   }
 
@@ -59,6 +61,16 @@ class Lane {
   std::atomic<bool> abandoned{false};
 
  private:
+  static void PrefetchForWriting(const QueuedRecord* slot) {
+#if defined(__x86_64__)
+    asm("prefetchw %a0"
+        :
+        : "p"(slot));  // The builtin fetches for reading unless the build targets a newer processor.
+#else
+    __builtin_prefetch(slot, 1);
+#endif
+  }
+
   alignas(64) std::atomic<uint64_t> pushed_{0};
   uint64_t known_taken_ = 0;
   alignas(64) std::atomic<uint64_t> taken_{0};

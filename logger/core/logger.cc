@@ -10,7 +10,7 @@ namespace mlcomply::internal {
 namespace {
 
 // The background thread sleeps longer when little is logged, so that it stays off the training's cores.
-constexpr auto kCalmBeat = std::chrono::milliseconds(25);
+constexpr auto kCalmBeat = std::chrono::milliseconds(60);
 constexpr auto kBusyBeat = std::chrono::microseconds(500);
 constexpr size_t kBusyRecords = 32;
 
@@ -54,7 +54,7 @@ Status Logger::SubmitSlowly(QueuedRecord&& record, ThreadState& thread) {
       thread.lane = lanes_.back();
       thread.lane_owner = id_;
     }
-    if (thread.lane->TryPush(record)) return TakeUnreported();
+    if (thread.lane->TryPush([&] { return std::move(record); })) return TakeUnreported();
   }
   batch_.push_back(std::move(record));
   WriteWaiting();
@@ -120,8 +120,8 @@ void Logger::CollectDeferred(HostRing& ring) {
   const CallSite site = ring.site();
   RingRecord taken{};
   for (size_t i = 0; i < ring_slots_ && ring.TryTake(taken); ++i) {
-    batch_.push_back({&ring.tag(), site.file, site.line, static_cast<Scalar::Type>(taken.type), taken.bits,
-                      taken.step, taken.ticks, nullptr, true});
+    batch_.push_back({&ring.tag(), site.file, site.line, static_cast<Scalar::Type>(taken.type), true,
+                      taken.bits, taken.step, taken.ticks, nullptr});
   }
   const uint64_t dropped = ring.TakeDropped();
   if (dropped == 0) return;
@@ -129,8 +129,8 @@ void Logger::CollectDeferred(HostRing& ring) {
   const std::string_view key = ring.tag().name.empty() ? ring.tag().v05_name : ring.tag().name;
   auto details = std::make_unique<RecordDetails>(
       RecordDetails{Value::Object{{"key", key}, {"count", dropped}}, Value::Object()});
-  batch_.push_back({&tag::kDeferredValuesDropped, site.file, site.line, Scalar::Type::kNull, 0, kNoStep,
-                    Now(), std::move(details)});
+  batch_.push_back({&tag::kDeferredValuesDropped, site.file, site.line, Scalar::Type::kNull, false, 0,
+                    kNoStep, Now(), std::move(details)});
   Record(
       Status::Failure(fmt::format("{}:{}: lost deferred values of {}; raise every_n, or ring_slots above {}",
                                   site.file, site.line, key, ring_slots_)));
@@ -162,7 +162,7 @@ void Logger::RunBackground() {
   pthread_setname_np(pthread_self(), "mlcomply-log");
 
   std::unique_lock lock(mutex_);
-  std::chrono::microseconds beat = kBusyBeat;
+  std::chrono::microseconds beat = kCalmBeat;
   while (!stop_requested_.wait_for(lock, beat, [&] { return stopping_; })) {
     try {
       beat = WriteWaiting() >= kBusyRecords ? kBusyBeat

@@ -31,12 +31,14 @@ class Logger {
   Ruleset ruleset() const { return ruleset_; }
   uint64_t Now() const { return clock_->Now(); }
 
-  Status Submit(QueuedRecord&& record, ThreadState& thread) {
-    if (record.tag->delivery == Delivery::kPerStep && thread.lane_owner == id_ &&
-        !needs_attention_.load(std::memory_order_relaxed) && thread.lane->TryPush(record)) [[likely]] {
+  // Logs the QueuedRecord that `make` returns.
+  template <class Make>
+  Status Submit(const TagInfo& tag, const Make& make, ThreadState& thread) {
+    if (tag.delivery == Delivery::kPerStep && thread.lane_owner == id_ &&
+        !needs_attention_.load(std::memory_order_relaxed) && thread.lane->TryPush(make)) [[likely]] {
       return {};
     }
-    return SubmitSlowly(std::move(record), thread);
+    return SubmitSlowly(make(), thread);
   }
 
   Status Flush();
