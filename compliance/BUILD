@@ -78,6 +78,7 @@ cc_library(
     hdrs = glob(["engine/*.h"]),
     deps = [
         ":finding",
+        ":reader",
         ":rules",
         "//logger:tags",
         "//tools/vendor:fmt",

@@ -61,6 +61,8 @@ Report Checker::Conclude(LogCheck& check, const std::string& path) const {
 
   Report report = check.Conclude(*chosen);
   report.path = path;
+  if (format)
+    std::ranges::move(check.AdviseOnOtherFormats(report.ruleset), std::back_inserter(report.findings));
   report.passed = std::ranges::none_of(report.findings, [&](const Finding& finding) {
     return finding.severity == Severity::kError || options_.strict ||
            (options_.werror && finding.severity == Severity::kWarning);

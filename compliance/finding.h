@@ -38,6 +38,7 @@ struct Report {
   Ruleset ruleset{};
   std::string benchmark{};  // Empty if the log names none.
   int64_t records = 0;
+  bool resembles_a_log = false;  // Even if it has no record of this round.
   bool passed = false;
   std::vector<Finding> findings{};
 };

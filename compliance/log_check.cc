@@ -66,16 +66,19 @@ void LogCheck::AcceptRecord(LineFormat format, const Place& place) {
   } else if (fault->past_limit) {
     too_deep_ = KeptPlace(place).Locate(PastLimit(fault->cause));
   } else if (tally.faults.size() == kListedFaults) {
+    tally.faults.push_back(KeptPlace(place).Locate({.rule = "malformed-record",
+                                                    .message = "one more record cannot be read",
+                                                    .help = "mend the records above, and check again"}));
+  } else if (tally.faults.size() > kListedFaults) {
     ++tally.faults.back().repeats;
   } else {
     tally.faults.push_back(KeptPlace(place).Locate(
         {.rule = "malformed-record",
          .message = "the record cannot be read: " + fault->cause,
-         .expected = "one whole record up to the line's end",
-         .found = fault->cause,
-         .help = place.terminated
-                     ? "write each record as one whole line, with no other output inside or after it"
-                     : "the file ends inside this record; get the rest of it, or run again"}));
+
+         .help = place.terminated ? "write each record as one whole line of this round's format, with no "
+                                    "other output inside or after it"
+                                  : "the file ends inside this record; get the rest of it, or run again"}));
   }
 }
 
@@ -104,10 +107,27 @@ Finding LogCheck::NoRecords(Ruleset ruleset) const {
   return finding;
 }
 
+std::vector<Finding> LogCheck::AdviseOnOtherFormats(Ruleset ruleset) const {
+  std::vector<Finding> advice;
+  for (const LineFormat format : kFormats) {
+    const int64_t lines = tallies_[static_cast<size_t>(format)].lines;
+    if (format == FormatOf(ruleset) || lines == 0) continue;
+    advice.push_back({.severity = Severity::kAdvice,
+                      .rule = "other-format",
+                      .message = fmt::format("{} lines in the format of {} were not checked", lines,
+                                             RoundsThatUse(format)),
+                      .help = "say with --ruleset which round the log belongs to"});
+  }
+  return advice;
+}
+
 Report LogCheck::Conclude(Engine& engine) {
   const Ruleset ruleset = engine.rules().ruleset;
   const FormatTally& tally = tallies_[static_cast<size_t>(FormatOf(ruleset))];
-  Report report{.ruleset = ruleset, .benchmark = engine.benchmark(), .records = tally.lines};
+  Report report{.ruleset = ruleset,
+                .benchmark = engine.benchmark(),
+                .records = tally.lines,
+                .resembles_a_log = commonest_format() || LooksLikeUtf16(beginning_)};
   if (too_deep_) {
     report.findings = {*too_deep_};
   } else if (scanner_.oversized_line() != 0) {

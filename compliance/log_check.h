@@ -37,6 +37,8 @@ class LogCheck {
   // The format that most marked lines have; empty if there is none.
   std::optional<LineFormat> commonest_format() const;
 
+  std::vector<Finding> AdviseOnOtherFormats(Ruleset ruleset) const;
+
   std::deque<Engine>& engines() { return engines_; }
 
   // The findings under one of engines(); no verdict yet.

@@ -23,6 +23,8 @@ struct CallSite {
 
 // The training step that a per-step record belongs to; written as the metadata "step_num".
 struct Step {
+  constexpr explicit Step(Integer auto step) : number(static_cast<int64_t>(step)) {}
+
   int64_t number;
 };
 
@@ -49,8 +51,10 @@ struct Scalar {
   Type type = Type::kNull;
 };
 
+// Strings, and what converts to one, such as a path.
 template <class T>
-concept Text = std::convertible_to<const T&, std::string_view> && !std::same_as<T, std::nullptr_t>;
+concept Text = (std::convertible_to<const T&, std::string_view> ||
+                std::convertible_to<const T&, std::string>)&&!std::same_as<T, std::nullptr_t>;
 
 template <class T>
 concept Sequence = !Text<T> && requires(const T& sequence) {
@@ -58,7 +62,15 @@ concept Sequence = !Text<T> && requires(const T& sequence) {
   std::end(sequence);
 };
 
+// A map from texts, or a Value::Object.
+template <class T>
+concept Mapping =
+    Sequence<T> && Text<std::remove_cvref_t<decltype(std::begin(std::declval<const T&>())->first)>>;
+
 struct Field;
+
+// Only for braces in a call. In a variable it would outlive the texts that it refers to; use a
+// Value::Object there.
 using Fields = std::initializer_list<Field>;
 
 // A scalar, or a reference to a text, a sequence or a Value that lives until the call returns.
@@ -87,7 +99,11 @@ class ValueRef {
     if constexpr (std::is_pointer_v<T>) {
       return referent == nullptr ? Value() : Value(referent);
     } else if constexpr (Text<T>) {
-      return std::string_view(referent);
+      return std::string(referent);
+    } else if constexpr (Mapping<T>) {
+      Value::Object members;
+      for (const auto& [name, member] : referent) members.emplace_back(name, ValueRef(member).ToValue());
+      return members;
     } else if constexpr (Sequence<T>) {
       Value::Array elements;
       for (const auto& element : referent) elements.push_back(ValueRef(element).ToValue());
@@ -112,7 +128,9 @@ template <ValueType type, class T>
 concept Fits = (type == ValueType::kAny && std::constructible_from<ValueRef, const T&>) ||
                (type == ValueType::kBool && std::same_as<T, bool>) ||
                (type == ValueType::kInteger && Integer<T>) || (type == ValueType::kNumber && Number<T>) ||
-               (type == ValueType::kText && Text<T>) || (type == ValueType::kList && Sequence<T>) ||
+               (type == ValueType::kText && Text<T>) ||
+               (type == ValueType::kList && Sequence<T> && !Mapping<T>) ||
+               (type == ValueType::kObject && Mapping<T>) ||
                ((type == ValueType::kList || type == ValueType::kObject) && std::same_as<T, Value>);
 
 // The value of a log call; only what fits the tag's type converts to it.
@@ -125,8 +143,23 @@ struct Argument {
       : ref(members) {}
   constexpr Argument(const std::initializer_list<ValueRef>& elements) requires(type == ValueType::kList)
       : ref(elements) {}
+  template <Number T>
+  constexpr Argument(const std::initializer_list<T>& numbers) requires(type == ValueType::kAny)
+      : ref(numbers) {}
 
   ValueRef ref;
+};
+
+using NumberArgument = Argument<ValueType::kNumber>;
+
+// A record's metadata: {{"epoch_num", 3}}, a map, or a Value::Object.
+struct Metadata {
+  constexpr Metadata() = default;
+  constexpr Metadata(const Fields& members) : ref(members) {}
+  template <Mapping T>
+  constexpr Metadata(const T& members) : ref(members) {}
+
+  ValueRef ref;  // A null scalar if there is none.
 };
 
 }  // namespace mlcomply

@@ -59,15 +59,15 @@ Status LogConv2d(ImageShape input, ImageShape output, int64_t stride_height, int
   return status;
 }
 
-Status LogBatchNorm(ImageShape input, ImageShape output, double momentum, double epsilon, bool center,
-                    bool scale, bool training, CallSite site) {
+Status LogBatchNorm(ImageShape input, ImageShape output, NumberArgument momentum, NumberArgument epsilon,
+                    bool center, bool scale, bool training, CallSite site) {
   if (!LogsLayers()) return {};
   if (input != output)
     return Refuse(site, "batch norm keeps its input's shape, but got " + Spell(input, output));
   return Log(tag::kModelHpBatchNorm,
              {{"shape", Spell(input)},
-              {"momentum", momentum},
-              {"epsilon", epsilon},
+              {"momentum", momentum.ref},
+              {"epsilon", epsilon.ref},
               {"center", center},
               {"scale", scale},
               {"training", training}},
@@ -121,22 +121,23 @@ Status LogInputResizeAspectPreserving(int64_t height, int64_t width, double scal
   return Log(tag::kInputResizeAspectPreserving, {{"min", static_cast<int64_t>(side)}}, {}, site);
 }
 
-Status LogEvalEpoch(const Tag<void>& tag, int64_t global_step, int64_t batch_size, CallSite site) {
+Status LogEvalEpoch(const Tag<void>& tag, int64_t global_step, int64_t batch_size, int64_t examples_per_epoch,
+                    CallSite site) {
   const int64_t samples = global_step * batch_size;
   if (V05Benchmark() == "ssd") return Log(tag, {{"epoch", samples / kCocoTrainingImages}}, site);
-  return Log(tag, {{"samples_count", samples}}, site);
+  if (examples_per_epoch < 1 || !V05Benchmark().empty()) return Log(tag, {{"samples_count", samples}}, site);
+  return Log(tag, {{"epoch_num", samples / examples_per_epoch}, {"samples_count", samples}}, site);
 }
 
-Status LogEvalAccuracy(double accuracy, int64_t global_step, int64_t batch_size, int64_t examples_per_epoch,
-                       CallSite site) {
+Status LogEvalAccuracy(NumberArgument accuracy, int64_t global_step, int64_t batch_size,
+                       int64_t examples_per_epoch, CallSite site) {
   if (!LoggingEnabled()) return {};
   if (examples_per_epoch < 1) return Refuse(site, "examples_per_epoch must be at least 1");
   const int64_t samples = global_step * batch_size;
-  const char* epoch_name = V05Benchmark().empty() ? "epoch_num" : "epoch";
   Status status = Log(tag::kEvalAccuracy, accuracy,
-                      {{epoch_name, samples / examples_per_epoch}, {"samples_count", samples}}, site);
+                      {{"epoch_num", samples / examples_per_epoch}, {"samples_count", samples}}, site);
   status.Update(
-      Log(tag::kEvalIterationAccuracy, {{"iteration", global_step}, {"value", accuracy}}, {}, site));
+      Log(tag::kEvalIterationAccuracy, {{"iteration", global_step}, {"value", accuracy.ref}}, {}, site));
   return status;
 }
 

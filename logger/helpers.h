@@ -27,8 +27,8 @@ Status LogConv2d(ImageShape input, ImageShape output, int64_t stride_height, int
                  CallSite site = CallSite::Here());
 
 // Fails, and logs nothing, if the shapes differ.
-Status LogBatchNorm(ImageShape input, ImageShape output, double momentum, double epsilon, bool center,
-                    bool scale, bool training, CallSite site = CallSite::Here());
+Status LogBatchNorm(ImageShape input, ImageShape output, NumberArgument momentum, NumberArgument epsilon,
+                    bool center, bool scale, bool training, CallSite site = CallSite::Here());
 
 Status LogMaxPool(ImageShape input, ImageShape output, CallSite site = CallSite::Here());
 Status LogBeginBlock(ImageShape input, std::string_view block_type, CallSite site = CallSite::Here());
@@ -43,12 +43,13 @@ Status LogInputResizeAspectPreserving(int64_t height, int64_t width, double scal
                                       CallSite site = CallSite::Here());
 
 // Logs tag::kEvalStart or tag::kEvalStop. In 0.5.0, SSD's has the epoch of COCO's 118,287 images and
-// the others have no value. Later rounds get the metadata "samples_count".
+// the others have no value. Later rounds get the metadata "samples_count" and, given the examples
+// of an epoch, "epoch_num", which the rounds before 4.0.0 require.
 Status LogEvalEpoch(const Tag<void>& tag, int64_t global_step, int64_t batch_size,
-                    CallSite site = CallSite::Here());
+                    int64_t examples_per_epoch = 0, CallSite site = CallSite::Here());
 
 // Logs the accuracy with the number of whole epochs done; in 0.5.0 also with the step.
-Status LogEvalAccuracy(double accuracy, int64_t global_step, int64_t batch_size, int64_t examples_per_epoch,
-                       CallSite site = CallSite::Here());
+Status LogEvalAccuracy(NumberArgument accuracy, int64_t global_step, int64_t batch_size,
+                       int64_t examples_per_epoch, CallSite site = CallSite::Here());
 
 }  // namespace mlcomply

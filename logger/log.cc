@@ -9,20 +9,21 @@ namespace internal {
 Status LogScalar(const TagInfo& tag, Scalar value, int64_t step, CallSite site) noexcept {
   return WithLogger([&](Logger& logger, ThreadState& thread) {
     const uint64_t ticks = logger.Now();
-    const auto make = [&] {
-      return QueuedRecord{&tag, site.file, site.line, value.type, false, value.bits, step, ticks, nullptr};
+    const auto make = [&](const TagInfo* kept) {
+      return QueuedRecord{kept, site.file, site.line, value.type, false, value.bits, step, ticks, nullptr};
     };
     return logger.Submit(tag, make, thread);
   });
 }
 
-Status LogRecord(const TagInfo& tag, const ValueRef& value, Fields metadata, CallSite site) noexcept {
+Status LogRecord(const TagInfo& tag, const ValueRef& value, const ValueRef& metadata,
+                 CallSite site) noexcept {
   return WithLogger([&](Logger& logger, ThreadState& thread) {
     const uint64_t ticks = logger.Now();
-    auto details =
-        std::make_unique<RecordDetails>(RecordDetails{value.ToValue(), ValueRef(metadata).ToValue()});
-    const auto make = [&] {
-      return QueuedRecord{&tag, site.file, site.line, Scalar::Type::kNull, false,
+    auto details = std::make_unique<RecordDetails>(
+        RecordDetails{value.ToValue(), metadata.is_scalar() ? Value(Value::Object()) : metadata.ToValue()});
+    const auto make = [&](const TagInfo* kept) {
+      return QueuedRecord{kept, site.file, site.line, Scalar::Type::kNull, false,
                           0,    kNoStep,   ticks,     std::move(details)};
     };
     return logger.Submit(tag, make, thread);

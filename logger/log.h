@@ -21,7 +21,7 @@ inline constinit std::atomic<Logger*> current_logger{nullptr};
 inline constexpr int64_t kNoStep = std::numeric_limits<int64_t>::min();
 
 Status LogScalar(const TagInfo& tag, Scalar value, int64_t step, CallSite site) noexcept;
-Status LogRecord(const TagInfo& tag, const ValueRef& value, Fields metadata, CallSite site) noexcept;
+Status LogRecord(const TagInfo& tag, const ValueRef& value, const ValueRef& metadata, CallSite site) noexcept;
 
 }  // namespace internal
 
@@ -31,22 +31,22 @@ inline bool LoggingEnabled() { return internal::current_logger.load(std::memory_
 // Log(tag::kRunStart);  Log(tag::kRunStop, {{"status", "success"}});
 template <class T>
 requires std::is_void_v<T>
-inline Status Log(const Tag<T>& tag, Fields metadata = {}, CallSite site = CallSite::Here()) {
+inline Status Log(const Tag<T>& tag, const Metadata& metadata = {}, CallSite site = CallSite::Here()) {
   if (!LoggingEnabled()) [[likely]]
     return {};
-  return internal::LogRecord(tag, {}, metadata, site);
+  return internal::LogRecord(tag, {}, ValueRef(metadata.ref), site);
 }
 
 // Log(tag::kSeed, 7);  Log(tag::kEvalAccuracy, 0.76, {{"epoch_num", 4}});
 template <class T>
-inline Status Log(const Tag<T>& tag, const Argument<ValueTypeOf<T>()>& value, Fields metadata = {},
+inline Status Log(const Tag<T>& tag, const Argument<ValueTypeOf<T>()>& value, const Metadata& metadata = {},
                   CallSite site = CallSite::Here()) requires(!std::is_void_v<T>) {
   if (!LoggingEnabled()) [[likely]]
     return {};
-  if (value.ref.is_scalar() && metadata.size() == 0) {
+  if (value.ref.is_scalar() && metadata.ref.is_scalar()) {
     return internal::LogScalar(tag, value.ref.scalar(), internal::kNoStep, site);
   }
-  return internal::LogRecord(tag, ValueRef(value.ref), metadata, site);
+  return internal::LogRecord(tag, ValueRef(value.ref), ValueRef(metadata.ref), site);
 }
 
 // Log(tag::kTrainLoss, loss, Step{step}); the fastest call, with a kPerStep tag.

@@ -36,6 +36,7 @@ CloseReport ScopedLogger::Close() {
   std::unique_ptr<internal::Logger> logger = std::move(logger_);
   internal::Uninstall(*logger);
   if (logger->forked()) {
+    report_.status = logger->Flush();
     // Its thread cannot be joined here, and its records are the parent's to write.
     [[maybe_unused]] const internal::Logger* left_to_the_parent = logger.release();
   } else {

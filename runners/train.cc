@@ -92,8 +92,10 @@ class Run {
           fmt::format("a batch of {} is more than the {} training images; choose a smaller --batch_size",
                       batch_size_, splits_.train.count));
     }
+    const int64_t whole = splits_.eval.count;
     if (options_.num_eval_batches)
-      splits_.eval.count = std::min(splits_.eval.count, *options_.num_eval_batches * batch_size_);
+      splits_.eval.count = std::min(whole, *options_.num_eval_batches * batch_size_);
+    can_reach_target_ = splits_.eval.count == whole && options_.data_name != "synthetic";
     Log(tag::kTrainSamples, splits_.train.count);
     Log(tag::kEvalSamples, splits_.eval.count);
   }
@@ -141,7 +143,7 @@ class Run {
   void Evaluate(int64_t epoch) {
     // 0.5.0 numbers an evaluation by the whole epochs done; later rounds by the epoch that it ends.
     const int64_t number = FormatOf(ruleset_) == LineFormat::kV05 ? samples() / splits_.train.count : epoch;
-    const Fields when = {{"epoch_num", number}, {"samples_count", samples()}};
+    const Value::Object when = {{"epoch_num", number}, {"samples_count", samples()}};
     const Examples& eval = splits_.eval;
     Log(tag::kEvalStart, when);
     int64_t correct = 0;
@@ -156,7 +158,12 @@ class Run {
     Log(tag::kEvalTarget, target_);
     progress_.Say(fmt::format("epoch {}  evaluation: accuracy {:.4f} on {} images", epoch, result_.accuracy,
                               fmt::group_digits(eval.count)));
-    if (result_.accuracy >= target_) result_.ending = Ending::kReachedTarget;
+    if (result_.accuracy < target_) return;
+    if (can_reach_target_) {
+      result_.ending = Ending::kReachedTarget;
+    } else {
+      progress_.Say("the target counts only on all evaluation images of real data");
+    }
   }
 
   bool GoesOn() {
@@ -192,6 +199,7 @@ class Run {
   const std::unique_ptr<DataSet> data_;
   ScopedLogger logger_;
   Splits splits_{};
+  bool can_reach_target_ = false;
   TrainResult result_;
 };
 

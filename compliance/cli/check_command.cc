@@ -39,7 +39,10 @@ std::vector<Candidate> LogsIn(const std::string& folder) {
     throw Error(fmt::format("{}: cannot list it: {}; check its permissions", folder, error.code().message()));
   }
   if (std::ranges::any_of(found, &Candidate::surely_a_log)) {
-    std::erase_if(found, [](const Candidate& each) { return !each.surely_a_log; });
+    const size_t others = std::erase_if(found, [](const Candidate& each) { return !each.surely_a_log; });
+    if (others > 0)
+      PrintNotice(
+          fmt::format("{}: passing over {} .txt and .log files not named result_*.txt", folder, others));
   }
   std::ranges::sort(found, [](const Candidate& a, const Candidate& b) {
     return strverscmp(a.path.c_str(), b.path.c_str()) < 0;
@@ -86,7 +89,7 @@ class CheckRun {
 
   void CheckLog(const Candidate& candidate) {
     const Report report = checker_.CheckFile(candidate.path);
-    if (report.records == 0 && !candidate.surely_a_log)
+    if (!report.resembles_a_log && !candidate.surely_a_log)
       return PrintNotice("passing over " + candidate.path + ": no records");
     if (command_.options.ruleset.empty() && report.records > 0 &&
         announced_.insert(ToString(report.ruleset)).second) {

@@ -47,6 +47,7 @@ Outcome Compute(const Test& test, const History& history, double& number) {
 }
 
 bool IsOfType(const Value& value, const std::string& type) {
+  if (type == "none") return value.is_null();
   if (type == "bool") return value.As<bool>() != nullptr;
   if (type == "integer") return value.ToNumber() && value.As<double>() == nullptr;
   if (type == "number") return value.ToNumber().has_value();
@@ -72,8 +73,10 @@ bool Compare(Relation relation, double subject, double operand) {
 Outcome ApplyTest(const Test& test, const Value& subject, double scaled_by, const History& history) {
   const auto unless = [](bool holds, Outcome::Kind kind) { return holds ? Outcome() : Outcome{kind}; };
   const auto* literal = std::get_if<Value>(&test.operand);
-  if (test.relation == Relation::kType)
-    return unless(IsOfType(subject, *literal->As<std::string>()), Outcome::Kind::kWrongType);
+  if (test.relation == Relation::kType) {
+    const auto fits = [&](const Value& type) { return IsOfType(subject, *type.As<std::string>()); };
+    return unless(std::ranges::any_of(*literal->As<Value::Array>(), fits), Outcome::Kind::kWrongType);
+  }
   if (test.relation == Relation::kOneOf) {
     return unless(std::ranges::count(*literal->As<Value::Array>(), subject) > 0, Outcome::Kind::kWrongValue);
   }
@@ -109,11 +112,11 @@ std::string DescribeTest(const Test& test, double scaled_by, const History& hist
                                         "at least ", "at most ",      "above ",  "below "};
   const std::string words = kWords[static_cast<size_t>(test.relation)];
   const auto* literal = std::get_if<Value>(&test.operand);
-  if (test.relation == Relation::kType) return words + *literal->As<std::string>();
-  if (test.relation == Relation::kOneOf) {
+  if (const bool types = test.relation == Relation::kType; types || test.relation == Relation::kOneOf) {
     std::vector<std::string> choices;
-    for (const Value& choice : *literal->As<Value::Array>()) choices.push_back(Show(choice));
-    return words + fmt::to_string(fmt::join(choices, ", "));
+    for (const Value& choice : *literal->As<Value::Array>())
+      choices.push_back(types ? *choice.As<std::string>() : Show(choice));
+    return words + fmt::to_string(fmt::join(choices, types ? " or " : ", "));
   }
   if (literal != nullptr && scaled_by == 1) return words + Show(*literal);
   double operand = 0;
@@ -175,10 +178,11 @@ std::string DescribeSubject(const Path& path, const std::string& key) {
                      key);
 }
 
-std::string Show(const Value& value) {
+std::string Show(const Value& value) { return Shorten(ToJson(value)); }
+
+std::string Shorten(const std::string& json) {
   constexpr size_t kShownBytes = 120;
-  const std::string text = ToJson(value);
-  return text.size() <= kShownBytes ? text : text.substr(0, kShownBytes) + "...";
+  return json.size() <= kShownBytes ? json : json.substr(0, kShownBytes) + "...";
 }
 
 }  // namespace mlcomply::compliance

@@ -41,5 +41,6 @@ std::string DescribeSubject(const Path& path, const std::string& key);
 
 // As JSON, cut to a length that fits in a message.
 std::string Show(const Value& value);
+std::string Shorten(const std::string& json);
 
 }  // namespace mlcomply::compliance

@@ -1,6 +1,9 @@
 #include "compliance/engine/history.h"
 
-#include <algorithm>
+#include <cmath>
+
+#include "compliance/reader/json_reader.h"
+#include "logger/json/spelling.h"
 
 namespace mlcomply::compliance {
 
@@ -17,19 +20,23 @@ Finding KeptPlace::Locate(Finding finding) const {
 }
 
 void KeyHistory::Add(const Event& event, const Place& place) {
-  latest_value = event.value;
+  const bool nested = event.value.As<Value::Array>() != nullptr || event.value.As<Value::Object>() != nullptr;
+  latest_value = nested ? Value() : event.value;
   if (++count == 1) {
     earliest_ms = event.time_ms;
-    first_value = event.value;
+    first_json = ToJson(event.value);
     first = KeptPlace(place);
     return;
   }
-  earliest_ms = std::min(earliest_ms, event.time_ms);
+  earliest_ms = std::fmin(earliest_ms, event.time_ms);
   if (count == 2) second = KeptPlace(place);
-  if (differing.line == 0 && event.value != first_value) {
-    differing = KeptPlace(place);
-    differing_value = event.value;
-  }
+  if (differing.line != 0) return;
+  std::string json = ToJson(event.value);
+  if (Value first_value;
+      json == first_json || (!ParseJson(first_json, first_value) && first_value == event.value))
+    return;
+  differing = KeptPlace(place);
+  differing_json = std::move(json);
 }
 
 }  // namespace mlcomply::compliance

@@ -35,13 +35,13 @@ struct KeyHistory {
 
   int64_t count = 0;
   double earliest_ms = 0;
-  Value first_value;
-  Value latest_value;
+  std::string first_json;  // Text takes a twentieth of the memory of a parsed list.
+  Value latest_value;      // Null for a list or an object, which no formula can use.
   KeptPlace first;
   KeptPlace second;
-  // The first record whose value is not `first_value`; its line is 0 if there is none.
+  // The first record whose value is not the first's; its line is 0 if there is none.
   KeptPlace differing;
-  Value differing_value;
+  std::string differing_json;
 };
 
 // Has an entry for every key that a rule mentions, and for no other.

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "compliance/engine/near_miss.h"
+#include "compliance/reader/json_reader.h"
 
 namespace mlcomply::compliance {
 namespace {
@@ -21,7 +22,8 @@ std::string CureFor(const Condition& condition, const Event& event) {
       if (literal == nullptr || test.relation == Test::Relation::kNot) continue;
       const auto* choices = literal->As<Value::Array>();
       for (const Value& choice : choices != nullptr ? *choices : Value::Array{*literal}) {
-        if (choice.ToNumber()) return "log it as a number, without quotes";
+        if (Value unquoted; choice.ToNumber() && !ParseJson(*text, unquoted) && unquoted.ToNumber())
+          return "log it as a number, without quotes";
         if (choice.As<std::string>() != nullptr && IsNearMiss(*choice.As<std::string>(), *text)) {
           return "spell it " + Show(choice) + "; the rules compare letter by letter";
         }
@@ -198,7 +200,7 @@ std::optional<Charge> RuleJudge::ConcludeCount() const {
     return Charge{own.first.Locate({.rule = "forbidden-key",
                                     .message = key + " must not be in the log",
                                     .expected = "no record",
-                                    .found = Show(own.first_value),
+                                    .found = Shorten(own.first_json),
                                     .help = "remove its cause and run again"})};
   }
   const auto logged = [&](const std::string& other) { return history_.at(other).count > 0; };
@@ -216,8 +218,8 @@ std::optional<Charge> RuleJudge::ConcludeCount() const {
   if (own.count < 2 || rule_.count == Count::kAtLeastOnce) return std::nullopt;
   const char* cure = "log it once, from one rank, and give each run a file of its own";
   if (own.differing.line != 0) {
-    const std::string first = Show(own.first_value);
-    const std::string other = Show(own.differing_value);
+    const std::string first = Shorten(own.first_json);
+    const std::string other = Shorten(own.differing_json);
     return Charge{own.differing.Locate(
         {.rule = "conflicting-values",
          .message = fmt::format("{} is {} here, but {} at line {}", key, other, first, own.first.line),
@@ -225,14 +227,14 @@ std::optional<Charge> RuleJudge::ConcludeCount() const {
          .found = other,
          .help = cure})};
   }
-  return Charge{own.second.Locate(
-      {.severity = rule_.count == Count::kOnce ? Severity::kWarning : Severity::kError,
-       .rule = "repeated-key",
-       .message = fmt::format("{} is logged again; the first is at line {}", key, own.first.line),
-       .expected = "one record",
-       .found = "more than one",
-       .help = cure,
-       .repeats = own.count - 2})};
+  return Charge{
+      own.second.Locate({.severity = rule_.count == Count::kOnce ? Severity::kWarning : Severity::kError,
+                         .rule = "repeated-key",
+                         .message = fmt::format("{} is logged here and at line {}", key, own.first.line),
+                         .expected = "one record",
+                         .found = "more than one",
+                         .help = cure,
+                         .repeats = rule_.count == Count::kOnce ? own.count - 2 : 0})};
 }
 
 std::vector<Charge> RuleJudge::Conclude() const {
@@ -244,6 +246,10 @@ std::vector<Charge> RuleJudge::Conclude() const {
   if (!rule_.refusal.empty()) all.push_back({{.rule = "cannot-pass", .message = rule_.refusal}, false});
   for (Charge& charge : all) {
     charge.finding.key = rule_.key;
+    if (charge.finding.rule == "wrong-order" && !charge.cause.empty() &&
+        history_.at(charge.cause).count > 0) {
+      charge.finding.found = fmt::format("it at line {}", history_.at(charge.cause).first.line);
+    }
     if (!rule_.help.empty()) charge.finding.help = rule_.help;
   }
   return all;

@@ -99,7 +99,8 @@ std::optional<ParseFault> ParseV05(Cursor cursor, Event& event) {
   std::from_chars(line.data(), line.data() + line.size(), event.line);
   if (!cursor.TakeKey(event)) return Lacks("tag");
   if (cursor.rest().empty()) return std::nullopt;
-  if (!cursor.SkipColon()) return Lacks("\": value\" after its tag");
+  if (!cursor.SkipColon())
+    return Lacks("tag of letters, digits and '_', followed by \": value\" or by nothing");
   return ParseJson(cursor.rest(), event.value);
 }
 

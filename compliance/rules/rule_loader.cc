@@ -171,6 +171,11 @@ class Loader {
     return path;
   }
 
+  Value ReadType(const Node& node) {
+    ReadChoice(node, {"none", "bool", "integer", "number", "text", "list", "object"});
+    return node.Scalar();
+  }
+
   Test ReadComparison(const Node& node, Relation relation) {
     if (!node.IsMap()) {
       if (relation != Relation::kEquals && relation != Relation::kNot) ReadNumber(node);
@@ -198,8 +203,7 @@ class Loader {
             {"scaled_by", [&](const Node& node) { condition.scaled_by = ReadCount(node, 1'000'000'000); }},
             {"type",
              [&](const Node& node) {
-               ReadChoice(node, {"bool", "integer", "number", "text", "list", "object"});
-               condition.tests.push_back({Relation::kType, Value(node.Scalar())});
+               condition.tests.push_back({Relation::kType, Value(ReadEach(node, &Loader::ReadType))});
              }},
             {"one_of",
              [&](const Node& node) {

@@ -48,6 +48,7 @@ Status Logger::SubmitSlowly(QueuedRecord&& record, ThreadState& thread) {
   if (forked_) return Forked();
   const std::scoped_lock lock(mutex_);
   if (record.tag->delivery == Delivery::kPerStep) {
+    record.tag = &Lasting(*record.tag);
     if (thread.lane_owner != id_) {
       lanes_.push_back(std::make_shared<Lane>());
       if (thread.lane) thread.lane->abandoned = true;
@@ -79,7 +80,7 @@ Status Logger::Fail(std::string message) {
 std::shared_ptr<HostRing> Logger::OpenRing(const TagInfo& tag, CallSite site) {
   if (forked_) return nullptr;
   const std::scoped_lock lock(mutex_);
-  return rings_.emplace_back(std::make_shared<HostRing>(tag, site, ring_slots_, clock_));
+  return rings_.emplace_back(std::make_shared<HostRing>(Lasting(tag), site, ring_slots_, clock_));
 }
 
 size_t Logger::WriteWaiting() {

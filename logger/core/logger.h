@@ -31,14 +31,15 @@ class Logger {
   Ruleset ruleset() const { return ruleset_; }
   uint64_t Now() const { return clock_->Now(); }
 
-  // Logs the QueuedRecord that `make` returns.
+  // Logs the QueuedRecord that make(&tag) returns.
   template <class Make>
   Status Submit(const TagInfo& tag, const Make& make, ThreadState& thread) {
-    if (tag.delivery == Delivery::kPerStep && thread.lane_owner == id_ &&
-        !needs_attention_.load(std::memory_order_relaxed) && thread.lane->TryPush(make)) [[likely]] {
+    if (tag.lasting != nullptr && thread.lane_owner == id_ &&
+        !needs_attention_.load(std::memory_order_relaxed) &&
+        thread.lane->TryPush([&] { return make(tag.lasting); })) [[likely]] {
       return {};
     }
-    return SubmitSlowly(make(), thread);
+    return SubmitSlowly(make(&tag), thread);
   }
 
   Status Flush();

@@ -18,7 +18,7 @@ class HostRing;
 // A probe belongs to the logger that is installed when it is made, and may outlive it.
 class DeferredProbe {
  public:
-  // The tag must outlive the logger, and `source` the last Fire. Throws an Error if `every_n` is
+  // `source` must outlive the last Fire. Throws an Error if `every_n` is
   // below 1. Not a constructor, since make_unique and emplace would then be the call site.
   template <class T, class Source>
   requires Number<Source> && Fits < ValueTypeOf<T>()

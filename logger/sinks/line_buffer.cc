@@ -42,11 +42,12 @@ LineBuffer::int_type LineBuffer::overflow(int_type c) {
 }
 
 bool LineBuffer::MakeRoom() {
-  if (waiting_.size() >= kDrainBytes && error_ == 0) error_ = WriteWaiting();
   if (waiting_.size() < kMaxWaitingBytes) return true;
   ++lost_lines_;
   return false;
 }
+
+bool LineBuffer::IsDue() const { return waiting_.size() >= kDrainBytes && error_ == 0; }
 
 Status LineBuffer::Drain() {
   error_ = waiting_.empty() ? 0 : WriteWaiting();

@@ -18,6 +18,9 @@ class LineBuffer : public std::streambuf {
   // Whether another line fits. If not, that line is counted as lost.
   bool MakeRoom();
 
+  // Whether so much waits that it should be drained now.
+  bool IsDue() const;
+
   // Writes every waiting line.
   Status Drain();
 

@@ -15,6 +15,7 @@
 #include <fstream>
 #include <mutex>
 #include <system_error>
+#include <thread>
 
 #include "logger/sinks/line_buffer.h"
 #include "logger/sinks/signal_shield.h"
@@ -31,13 +32,17 @@ class DescriptorSink : public Sink {
   }
 
   Status Write(const Event& /*event*/, std::string_view line) override {
-    const std::scoped_lock lock(mutex_);
+    std::unique_lock lock(mutex_);
     if (!buffer_.MakeRoom()) return {};
     line_ = line;
     backend_.consume(boost::log::record_view(), line_);
-    if (stream_.good()) return {};
-    stream_.clear();
-    return Status::Failure("a record was not logged: out of memory");
+    if (!stream_.good()) {
+      stream_.clear();
+      return Status::Failure("a record was not logged: out of memory");
+    }
+    const bool due = buffer_.IsDue();
+    lock.unlock();
+    return due ? Flush() : Status();
   }
 
   Status Flush() override {
@@ -57,13 +62,17 @@ class StdoutSink : public DescriptorSink {
  public:
   StdoutSink() : DescriptorSink(STDOUT_FILENO, "standard output") {}
 
-  // What the host has printed comes first. Its buffer is left alone while another thread holds it,
-  // since that thread may be waiting for the logger.
+  // What the host has printed comes first, and it prints nothing meanwhile. The wait for its lock is
+  // bounded, since the thread that holds it may be waiting for the logger.
   Status Flush() override {
-    if (ftrylockfile(stdout) == 0) {
-      const internal::SignalShield shield;
-      std::fflush(stdout);
-      funlockfile(stdout);
+    for (int attempt = 0; attempt < 500; ++attempt) {
+      if (ftrylockfile(stdout) == 0) {
+        const std::unique_ptr<std::FILE, void (*)(std::FILE*)> lock(stdout, funlockfile);
+        const internal::SignalShield shield;
+        std::fflush(stdout);
+        return DescriptorSink::Flush();
+      }
+      std::this_thread::sleep_for(std::chrono::microseconds(20));
     }
     return DescriptorSink::Flush();
   }
@@ -91,6 +100,7 @@ bool EndsInsideLine(const std::string& path) {
 std::shared_ptr<Sink> StandardOutputSink() { return std::make_shared<StdoutSink>(); }
 
 std::shared_ptr<Sink> FileSink(const std::string& path, IfExists if_exists) {
+  if (path == "/dev/stdout") return StandardOutputSink();
   struct stat info {};
   const bool exists = stat(path.c_str(), &info) == 0;
   int flags = O_WRONLY | O_APPEND | O_CLOEXEC;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <deque>
+#include <map>
 #include <mutex>
 
 #include "logger/status.h"
@@ -87,6 +88,7 @@ void RegisterModel(Model model) {
     throw Error(
         fmt::format("model '{}': there is no ruleset {}", model.name, ToString(model.default_ruleset)));
   }
+  for (const TagInfo*& tag : model.v05_tags) tag = &Lasting(*tag);
   Models& models = TheModels();
   const std::scoped_lock lock(models.mutex);
   if (std::ranges::count(models.all, model.name, &Model::name) > 0) {
@@ -121,6 +123,26 @@ Ruleset ChooseRuleset(const Model& model, std::string_view usage, std::string_vi
 }
 
 std::span<const TagInfo* const> BuiltinTags() { return kBuiltinTags; }
+
+const TagInfo& Lasting(const TagInfo& tag) {
+  if (tag.lasting != nullptr) return *tag.lasting;
+  using Key = std::tuple<std::string_view, std::string_view, Kind, V05Shape, Delivery>;
+  struct Copies {
+    std::mutex mutex;
+    std::deque<std::string> names;
+    std::map<Key, TagInfo> tags;
+  };
+  static auto& copies = *new Copies;
+  const auto key_of = [](const TagInfo& of) {
+    return Key(of.name, of.v05_name, of.kind, of.v05_shape, of.delivery);
+  };
+  const std::scoped_lock lock(copies.mutex);
+  if (const auto known = copies.tags.find(key_of(tag)); known != copies.tags.end()) return known->second;
+  TagInfo copy = tag;
+  copy.name = copies.names.emplace_back(tag.name);
+  copy.v05_name = copies.names.emplace_back(tag.v05_name);
+  return copies.tags.emplace(key_of(copy), copy).first->second;
+}
 
 const TagInfo* FindTag(std::string_view name, LineFormat format) {
   if (name.empty()) return nullptr;

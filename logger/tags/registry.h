@@ -17,7 +17,7 @@ struct Model {
   std::string benchmark{};
   // Used where the guard names no ruleset.
   Ruleset default_ruleset = {Usage::kTraining, {5, 1}};
-  // Tags to allow in 0.5.0 besides those of `v05_benchmark`. They must outlive every logger.
+  // Tags to allow in 0.5.0 besides those of `v05_benchmark`.
   std::vector<const TagInfo*> v05_tags{};
   // The word that 0.5.0 lines carry, in lower-case letters; the benchmark's letters, if left empty.
   std::string v05_benchmark{};
@@ -37,6 +37,9 @@ std::vector<const Model*> AllModels();
 Ruleset ChooseRuleset(const Model& model, std::string_view usage, std::string_view round);
 
 std::span<const TagInfo* const> BuiltinTags();
+
+// An equal tag that lives as long as the process.
+const TagInfo& Lasting(const TagInfo& tag);
 
 // The first built-in tag of that name in that format; null if there is none.
 const TagInfo* FindTag(std::string_view name, LineFormat format);

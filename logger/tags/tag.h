@@ -38,6 +38,8 @@ struct TagInfo {
   Kind kind;
   Delivery delivery;
   V05Shape v05_shape;
+  // For a per-step tag that is a static constant, that constant: a queued record can point to it.
+  const TagInfo* lasting = nullptr;
 
   constexpr std::string_view NameIn(LineFormat format) const {
     return format == LineFormat::kV05 ? v05_name : name;
@@ -70,14 +72,16 @@ consteval ValueType ValueTypeOf() {
 //
 //   inline constexpr mlcomply::Tag<double> kGradNorm{"grad_norm", mlcomply::Delivery::kPerStep};
 //
-// Queued records point to their tag, so a kPerStep tag must outlive the logger: make it a constant.
+// Inside a function, write `static constexpr`. A tag made at run time works too, but more slowly.
 template <class T>
 struct Tag : TagInfo {
   static_assert(ValueTypeOf<T>() != ValueType::kAny || std::is_same_v<T, Any>,
                 "a tag's type is void, bool, an integer, a real, std::string, List, Object or Any");
 
   constexpr explicit Tag(Names names, Kind interval = Kind::kPoint, Delivery when = Delivery::kImmediate)
-      : TagInfo{names.since_v06, names.in_v05, ValueTypeOf<T>(), interval, when, names.v05_shape} {}
+      : TagInfo{names.since_v06, names.in_v05, ValueTypeOf<T>(), interval, when, names.v05_shape} {
+    if (std::is_constant_evaluated() && when == Delivery::kPerStep) lasting = this;
+  }
   constexpr explicit Tag(std::string_view key, Kind interval = Kind::kPoint)
       : Tag(Names{key, key}, interval) {}
   constexpr Tag(std::string_view key, Delivery when) : Tag(Names{key, key}, Kind::kPoint, when) {}

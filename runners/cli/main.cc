@@ -1,4 +1,6 @@
 // mlcomply-run: the program that computes.
+#include <unistd.h>
+
 #include <CLI/CLI.hpp>
 #include <atomic>
 #include <csignal>
@@ -12,6 +14,7 @@ namespace {
 
 constexpr int kDiverged = 1;
 constexpr int kCannotRun = 2;
+constexpr time_t kPatienceSeconds = 5;
 
 std::atomic<bool> stop_requested{false};
 std::atomic<int> stop_signal{0};
@@ -20,8 +23,12 @@ std::atomic<int> stop_signal{0};
 void HandleSignals() {
   struct sigaction action {};
   action.sa_handler = [](int signal) {
+    static std::atomic<time_t> first_at{0};
+    if (!stop_requested) first_at = time(nullptr);
     stop_signal = signal;
     stop_requested = true;
+    // For a run that hangs. Not at once, since `timeout` and launchers send one signal twice.
+    if (time(nullptr) - first_at > kPatienceSeconds) _exit(128 + signal);
   };
   action.sa_flags = SA_RESTART;
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
@@ -34,8 +41,10 @@ void HandleSignals() {
 }
 
 // Unlike CLI::Range it refuses NaN, and unlike the parser itself a number that overflows.
+// It drops leading zeros, which the parser would take for octal.
 CLI::Validator Between(double least, double most, const std::string& words) {
-  return {[=](const std::string& text) {
+  return {[=](std::string& text) {
+            while (text.size() > 1 && text[0] == '0' && std::isdigit(text[1]) != 0) text.erase(0, 1);
             char* end = nullptr;
             const double number = std::strtod(text.c_str(), &end);
             return end != text.c_str() && *end == '\0' && number >= least && number <= most
@@ -52,15 +61,15 @@ void AddRunFlags(CLI::App& train, TrainOptions& options) {
       ->transform(CLI::IsMember({"fashion_mnist", "synthetic"}, CLI::ignore_case));
   train.add_option("--data_dir", options.data_dir, "The folder of the data set")->capture_default_str();
   train.add_option("--batch_size", options.batch_size, "Images in a step")
-      ->check(Between(1, 65536, "a size from 1 to 65536"));
+      ->transform(Between(1, 65536, "a size from 1 to 65536"));
   CLI::Option* epochs =
       train.add_option("--num_epochs", options.num_epochs, "Epochs at most; may be a fraction")
-          ->check(Between(1e-9, 1e6, "a number above 0 and up to 10^6"));
-  train.add_option("--num_batches", options.num_batches, "Steps at most")->check(count)->excludes(epochs);
+          ->transform(Between(1e-9, 1e6, "a number above 0 and up to 10^6"));
+  train.add_option("--num_batches", options.num_batches, "Steps at most")->transform(count)->excludes(epochs);
   train.add_option("--num_eval_batches", options.num_eval_batches, "Batches in an evaluation at most")
-      ->check(count);
+      ->transform(count);
   train.add_option("--seed", options.seed, "A random one by default")
-      ->check(Between(0, 0x1p63, "a seed from 0 to 2^63"));
+      ->transform(Between(0, 0x1p63, "a seed from 0 to 2^63"));
   train.add_option("--device", options.device, "Where to train")
       ->transform(CLI::IsMember({"auto", "cpu", "cuda"}, CLI::ignore_case))
       ->capture_default_str();
@@ -81,7 +90,7 @@ void AddLogFlags(CLI::App& train, TrainOptions& options) {
       ->transform(CLI::IsMember(kChoices, CLI::ignore_case));
   group
       .add_option("--log_every_n", options.log_every_n, "Steps between two records of loss and learning rate")
-      ->check(Between(1, 1e12, "a count from 1 to 10^12"))
+      ->transform(Between(1, 1e12, "a count from 1 to 10^12"))
       ->capture_default_str();
   group.add_option("--submission_org", options.organisation, "The organisation that the log names")
       ->capture_default_str();

@@ -88,9 +88,8 @@ def compare_training() -> None:
         for name, samples in speeds.items():
             speed = statistics.median(samples)
             ratio = statistics.median(speeds["mlcomply"]) / speed
-            print(
-                f"{model:15} {name:24} {speed:8.2f} images/s ({min(samples):.2f} to {max(samples):.2f}); ours {ratio:.2f}x"
-            )
+            spread = f"{min(samples):.2f} to {max(samples):.2f}"
+            print(f"{model:15} {name:24} {speed:8.2f} images/s ({spread}); ours {ratio:.2f}x")
 
 
 def measure_overhead() -> None:

@@ -98,9 +98,9 @@ BOOST_AUTO_TEST_CASE(FindingsDoNotGrowWithTheLog) {
   for (int i = 0; i < 1000; ++i) log.Add("epoch_start");
   const auto findings =
       compliance::Checker().CheckText(log.Text() + Joined(Strings(1000, ":::MLLOG x\n"), "")).findings;
-  BOOST_REQUIRE(findings.size() == 11U);
+  BOOST_REQUIRE(findings.size() == 12U);
   BOOST_TEST(findings.front().repeats == 999);
-  BOOST_TEST(findings.back().repeats == 990);
+  BOOST_TEST(findings.back().repeats == 989);
 }
 
 BOOST_AUTO_TEST_CASE(V05CountsIdenticalLinesOnceAndTakesThemInTimeOrder) {
@@ -113,6 +113,17 @@ BOOST_AUTO_TEST_CASE(V05CountsIdenticalLinesOnceAndTakesThemInTimeOrder) {
   log = Old();
   log["run_start"].time_ms -= 366 * 864e5;
   BOOST_TEST(Judged(log) == "fail wrong-duration:run_stop:11");
+}
+
+BOOST_AUTO_TEST_CASE(V05FailsWhatItsOfficialToolCrashesOn) {
+  BOOST_TEST(Judged(Old().Set("eval_accuracy", Value::Object{{"epoch", 0}, {"value", "0.5"}})) ==
+             "fail wrong-type:eval_accuracy:9");
+  BOOST_TEST(Judged(Old().Set("eval_target", Value::Array{0.3})) == "fail wrong-type:eval_target:8");
+}
+
+BOOST_AUTO_TEST_CASE(AnInferredRoundSaysWhatItLeftOut) {
+  BOOST_TEST(Judged(Llama().Text() + Old().Text()) == "pass other-format::0");
+  BOOST_TEST(Judged(Llama().Text() + Old().Text(), {.ruleset = "5.1.0"}) == "pass");
 }
 
 BOOST_AUTO_TEST_CASE(V05HasTwoLevels) {

@@ -10,7 +10,7 @@ constexpr ImageShape kSmall{56, 56, 64};
 
 void LogLayers() {
   LogConv2d(kLarge, kSmall, 2, 2, 64, "", false);
-  LogBatchNorm(kSmall, kSmall, 0.9, 1e-5, true, true, false);
+  LogBatchNorm(kSmall, kSmall, 0.9F, 1e-5F, true, true, false);
   LogMaxPool(kLarge, kSmall);
   LogBeginBlock(kLarge, "bottleneck_block");
   LogProjection(kLarge, kSmall);
@@ -56,7 +56,7 @@ input_resize_aspect_preserving: {"min": 256}
 
 BOOST_AUTO_TEST_CASE(Evaluations) {
   const auto evaluate = [] {
-    LogEvalEpoch(tag::kEvalStart, 8000, 32);
+    LogEvalEpoch(tag::kEvalStart, 8000, 32, 100000);
     LogEvalAccuracy(0.25, 8000, 32, 100000);
   };
   const Recording ssd("ssd300");
@@ -71,7 +71,8 @@ eval_iteration_accuracy: {"iteration": 8000, "value": 0.25}
   const Recording later("bert");
   evaluate();
   BOOST_TEST(later.keys() == "eval_start eval_accuracy");
-  BOOST_TEST(ToJson(later.sink->events()[1].metadata) == R"({"epoch_num": 2, "samples_count": 256000})");
+  for (const Event& event : later.sink->events())
+    BOOST_TEST(ToJson(event.metadata) == R"({"epoch_num": 2, "samples_count": 256000})");
 }
 
 BOOST_AUTO_TEST_CASE(WhatTheFormatCannotSayIsAnError) {

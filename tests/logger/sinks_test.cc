@@ -40,6 +40,18 @@ BOOST_AUTO_TEST_CASE(StandardOutputIsTheDefaultAndKeepsItsOrderWithTheHost) {
   BOOST_TEST(exit.out.starts_with("before\n:::MLLOG {"));
 }
 
+BOOST_AUTO_TEST_CASE(RecordsDoNotCutTheHostsLines) {
+  const Exit exit = Child([] {
+                      const ScopedLogger guard(true, "bert");
+                      for (int step = 0; step < 20000; ++step) {
+                        std::printf("the host prints step %d\n", step);
+                        Log(tag::kTrainLoss, 0.5, Step{step});
+                      }
+                      return 0;
+                    }).Wait();
+  BOOST_TEST(CountOf(exit.out, "\n:::MLLOG") == 20000U);
+}
+
 BOOST_AUTO_TEST_CASE(AnExistingFileIsTouchedOnlyWhenAsked) {
   const std::string path = ScratchPath("run.log");
   WriteFile(path, "earlier, cut off");

@@ -1,3 +1,6 @@
+#include <filesystem>
+#include <map>
+
 #include "logger/tags/registry.h"
 #include "tests/logger/recording.h"
 
@@ -105,6 +108,30 @@ input_size: 18446744073709551615
 backbone
 eval_target: {"BBOX": 0.377, "more": [true, null]}
 )");
+}
+
+BOOST_AUTO_TEST_CASE(MapsPathsAndMetadataMadeAtRunTimeAreTaken) {
+  const Recording log;
+  const std::map<std::string, double> stats = {{"speed", 2.5}};
+  const Value::Object metadata = {{"rank", 1}};
+  Log(tag::kTrackedStats, stats, metadata);
+  Log(tag::kOptLearningRateDecaySteps, {100, 200}, {{"from", std::filesystem::path("a/b")}});
+  Log(tag::kTrainLoss, 1, Step{size_t{3}});
+  FlushLog();
+  std::string found;
+  for (const Event& event : log.sink->events()) found += ToJson(event.value) + ToJson(event.metadata);
+  BOOST_TEST(found == R"({"speed": 2.5}{"rank": 1}[100, 200]{"from": "a/b"}1{"step_num": 3})");
+}
+
+BOOST_AUTO_TEST_CASE(APerStepTagMayEndBeforeItsRecordIsWritten) {
+  const Recording log;
+  for (const char* suffix : {"1", "2"}) {
+    const std::string name = std::string("a_name_that_lives_on_the_heap_") + suffix;
+    Log(Tag<double>(name, Delivery::kPerStep), 1);
+  }
+  const Tag<double> local{"local", Delivery::kPerStep};
+  BOOST_TEST((local.lasting == nullptr && kGradNorm.lasting == &kGradNorm));
+  BOOST_TEST(log.keys() == "a_name_that_lives_on_the_heap_1 a_name_that_lives_on_the_heap_2");
 }
 
 BOOST_AUTO_TEST_CASE(TheRegistryFindsTagsByTheirNameInARound) {

@@ -83,6 +83,8 @@ BOOST_AUTO_TEST_CASE(AnEvictionIsClaimedOnlyIfThePagesAreGone) {
   std::vector<unsigned char> resident(kBytes / 4096);
   BOOST_REQUIRE(mincore(mapping, kBytes, resident.data()) == 0);
   BOOST_TEST(claimed == (std::ranges::count(resident, 1) == 0));
+  BOOST_TEST(*static_cast<const char*>(mapping) == 'x');
+  BOOST_TEST(!EvictFromPageCache(path));
   munmap(mapping, kBytes);
   close(file);
   BOOST_TEST(!EvictFromPageCache(path + ".missing"));

@@ -76,6 +76,13 @@ BOOST_AUTO_TEST_CASE(ARunThatMissesItsTargetSaysAborted) {
   BOOST_TEST(attempt.BlamedKeys() == "data_name eval_samples eval_accuracy");
 }
 
+BOOST_AUTO_TEST_CASE(AShortenedEvaluationCannotReachTheTarget) {
+  Attempt attempt;
+  attempt.options.num_eval_batches = 1;
+  const TrainResult result = attempt.Run();
+  BOOST_TEST((result.accuracy >= 0.9 && result.ending == Ending::kMissedTarget));
+}
+
 BOOST_AUTO_TEST_CASE(AFractionalLastEpochIsTrainedAndEvaluated) {
   Attempt attempt;
   WriteFile(attempt.options.data_dir + "/t10k-labels-idx1-ubyte", IdxBytes({50}, std::string(50, 7)));

@@ -42,6 +42,12 @@ std::string Joined(const Strings& parts, std::string_view separator) {
   return text;
 }
 
+boost::test_tools::assertion_result Contains(std::string_view text, std::string_view part) {
+  boost::test_tools::assertion_result result(text.find(part) != std::string_view::npos);
+  if (!result) result.message() << "no \"" << part << "\" in: " << text;
+  return result;
+}
+
 size_t CountOf(std::string_view text, std::string_view part) {
   size_t count = 0;
   for (size_t at = text.find(part); at != std::string_view::npos; at = text.find(part, at + part.size()))

@@ -11,11 +11,7 @@
 #include "logger/json/spelling.h"
 #include "logger/status.h"
 
-#define EXPECT_CONTAINS(text, part)                                                                       \
-  do {                                                                                                    \
-    const std::string whole_text(text);                                                                   \
-    BOOST_TEST(whole_text.find(part) != std::string::npos, "no \"" << (part) << "\" in: " << whole_text); \
-  } while (false)
+#define EXPECT_CONTAINS(text, part) BOOST_CHECK(::mlcomply::testing::Contains(text, part))
 
 namespace mlcomply::testing {
 
@@ -28,6 +24,7 @@ std::string ReadFile(const std::string& path);
 void WriteFile(const std::string& path, std::string_view bytes);
 Strings SplitLines(std::string_view text);
 std::string Joined(const Strings& parts, std::string_view separator = " ");
+boost::test_tools::assertion_result Contains(std::string_view text, std::string_view part);
 size_t CountOf(std::string_view text, std::string_view part);
 
 // The message of the Error that `work` throws; "no error" if it throws none.

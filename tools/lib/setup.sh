@@ -1,18 +1,15 @@
 # Finds or installs what the scripts in tools/ need. Source it; messages go to standard error.
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 CACHE=${MLCOMPLY_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/mlcomply}
 BAZEL_VERSION=$(<"$ROOT/.bazelversion")
 
 # Boost 1.81 and not Debian's default 1.74, whose static Boost.Log is not position-independent.
-# shellcheck disable=SC2034
 BUILD_PACKAGES=(g++ libboost-log1.81-dev libcli11-dev libdnnl-dev libfmt-dev libyaml-cpp-dev rapidjson-dev
   zlib1g-dev dataset-fashion-mnist)
 
-# shellcheck disable=SC2034
 TEST_PACKAGES=("${BUILD_PACKAGES[@]}" libboost-test1.81-dev libspdlog-dev python3)
-# shellcheck disable=SC2034
 PEER_PACKAGES=(mlperf-logging==4.1.68 mlperf-compliance==0.0.10 numpy pytest torch torchvision)
 
 say() { printf 'mlcomply: %s\n' "$*" >&2; }
@@ -39,8 +36,9 @@ need_packages() {
   fi
   say "installing with apt-get: ${missing[*]}"
   "${as_root[@]}" apt-get update -qq >&2 || say "apt-get update failed; trying the package lists at hand"
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-    "${missing[@]}" >&2 || die "apt-get could not install: ${missing[*]}"
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-remove --no-install-recommends \
+    "${missing[@]}" >&2 || die "apt-get could not install these without removing others (Boost 1.81's headers" \
+    "replace those of 1.74), or at all; to see why and decide, run: sudo apt-get install ${missing[*]}"
 }
 
 # Sets CONDA_DIR to an environment that holds the package $1 in version $2.
