@@ -18,6 +18,7 @@ cc_library(
         "core/writer.h",
         "deferred/host_ring.h",
         "deferred/probe.cc",
+        "deferred/source.h",
         "helpers.cc",
         "log.cc",
         "scoped_logger.cc",
@@ -119,8 +120,12 @@ cc_library(
 
 cc_library(
     name = "ring_protocol",
-    hdrs = ["deferred/ring_protocol.h"],
-    visibility = ["//tests:__subpackages__"],
+    hdrs = [
+        "deferred/ring_protocol.h",
+        "deferred/shared_word.h",
+    ],
+    visibility = ["//:__subpackages__"],
+    deps = [":host_device"],
 )
 
 cc_library(

@@ -64,8 +64,9 @@ concept Sequence = !Text<T> && requires(const T& sequence) {
 
 // A map from texts, or a Value::Object.
 template <class T>
-concept Mapping =
-    Sequence<T> && Text<std::remove_cvref_t<decltype(std::begin(std::declval<const T&>())->first)>>;
+concept Mapping = Sequence<T> && requires(const T& mapping) {
+  requires Text<std::remove_cvref_t<decltype(std::begin(mapping)->first)>>;
+};
 
 struct Field;
 

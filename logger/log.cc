@@ -32,6 +32,16 @@ Status LogRecord(const TagInfo& tag, const ValueRef& value, const ValueRef& meta
 
 }  // namespace internal
 
+bool LogsTag(const TagInfo& tag) noexcept {
+  bool logged = false;
+  if (!LoggingEnabled()) return logged;
+  internal::WithLogger([&](internal::Logger& logger, internal::ThreadState&) {
+    logged = !tag.NameIn(FormatOf(logger.ruleset())).empty();
+    return Status();
+  });
+  return logged;
+}
+
 Status FlushLog() noexcept {
   if (!LoggingEnabled()) return {};
   return internal::WithLogger(

@@ -64,7 +64,10 @@ inline Status Log(const Tag<Any>& tag, CallSite site = CallSite::Here()) {
   return Log(tag, nullptr, {}, site);
 }
 
-// Writes every queued and deferred record before it returns.
+// Whether a logger is installed whose round has the tag.
+bool LogsTag(const TagInfo& tag) noexcept;
+
+// Writes every queued record, and every deferred value that has been produced, before it returns.
 Status FlushLog() noexcept;
 
 // A failure that no call has returned yet, such as a full disk under deferred values. It is

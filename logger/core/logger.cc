@@ -46,6 +46,8 @@ Logger::~Logger() { StopBackground(); }
 
 Status Logger::SubmitSlowly(QueuedRecord&& record, ThreadState& thread) {
   if (forked_) return Forked();
+  // The run is not over while a device still works on it, and its values belong before run_stop.
+  if (record.tag->name == tag::kRunStop.name && SettleSources()) record.ticks = Now();
   const std::scoped_lock lock(mutex_);
   if (record.tag->delivery == Delivery::kPerStep) {
     record.tag = &Lasting(*record.tag);
@@ -77,10 +79,23 @@ Status Logger::Fail(std::string message) {
   return status;
 }
 
-std::shared_ptr<HostRing> Logger::OpenRing(const TagInfo& tag, CallSite site) {
-  if (forked_) return nullptr;
+void Logger::AddSource(std::shared_ptr<DeferredSource> source) {
   const std::scoped_lock lock(mutex_);
-  return rings_.emplace_back(std::make_shared<HostRing>(Lasting(tag), site, ring_slots_, clock_));
+  sources_.push_back(std::move(source));
+}
+
+// Waits without the mutex, so that the writer keeps the rings from filling meanwhile. Returns
+// whether there is a source.
+bool Logger::SettleSources() {
+  std::unique_lock lock(mutex_);
+  const auto sources = sources_;
+  lock.unlock();
+  Status status;
+  for (const auto& source : sources) status.Update(source->Settle());
+  lock.lock();
+  Record(std::move(status));
+  WriteWaiting();
+  return !sources.empty();
 }
 
 size_t Logger::WriteWaiting() {
@@ -91,9 +106,9 @@ size_t Logger::WriteWaiting() {
     lane->TakeAll(batch_);
     return abandoned;
   });
-  std::erase_if(rings_, [&](const auto& ring) {
-    const bool abandoned = ring->abandoned;
-    CollectDeferred(*ring);
+  std::erase_if(sources_, [&](const auto& source) {
+    const bool abandoned = source->abandoned;
+    CollectDeferred(*source);
     return abandoned;
   });
   const size_t count = batch_.size();
@@ -117,24 +132,25 @@ size_t Logger::WriteWaiting() {
   return count;
 }
 
-void Logger::CollectDeferred(HostRing& ring) {
-  const CallSite site = ring.site();
-  RingRecord taken{};
-  for (size_t i = 0; i < ring_slots_ && ring.TryTake(taken); ++i) {
-    batch_.push_back({&ring.tag(), site.file, site.line, static_cast<Scalar::Type>(taken.type), true,
-                      taken.bits, taken.step, taken.ticks, nullptr});
+void Logger::CollectDeferred(DeferredSource& source) {
+  taken_.clear();
+  const RingView ring = source.view();
+  for (RingRecord record{}; taken_.size() < ring_slots_ && Consume(ring, record);) taken_.push_back(record);
+  source.ConvertTimes(taken_, *clock_);
+  for (const RingRecord& taken : taken_) {
+    const auto [tag, place] = source.site(taken.site);
+    batch_.push_back({tag, place.file, place.line, static_cast<Scalar::Type>(taken.type), true, taken.bits,
+                      taken.step, taken.time, nullptr});
   }
-  const uint64_t dropped = ring.TakeDropped();
+  const uint64_t dropped = source.TakeDropped();
   if (dropped == 0) return;
   dropped_ += dropped;
-  const std::string_view key = ring.tag().name.empty() ? ring.tag().v05_name : ring.tag().name;
   auto details = std::make_unique<RecordDetails>(
-      RecordDetails{Value::Object{{"key", key}, {"count", dropped}}, Value::Object()});
-  batch_.push_back({&tag::kDeferredValuesDropped, site.file, site.line, Scalar::Type::kNull, false, 0,
-                    kNoStep, Now(), std::move(details)});
-  Record(
-      Status::Failure(fmt::format("{}:{}: lost deferred values of {}; raise every_n, or ring_slots above {}",
-                                  site.file, site.line, key, ring_slots_)));
+      RecordDetails{Value::Object{{"of", source.name()}, {"count", dropped}}, Value::Object()});
+  batch_.push_back({&tag::kDeferredValuesDropped, __FILE__, __LINE__, Scalar::Type::kNull, false, 0, kNoStep,
+                    Now(), std::move(details)});
+  Record(Status::Failure(fmt::format("lost deferred values of {}; raise every_n, or ring_slots above {}",
+                                     source.name(), ring_slots_)));
 }
 
 void Logger::KeepIfFirst(const Status& failure) {
@@ -185,9 +201,8 @@ void Logger::StopBackground() {
 }
 
 CloseReport Logger::Close() {
+  SettleSources();
   StopBackground();
-  const std::scoped_lock lock(mutex_);
-  WriteWaiting();
   return {first_failure_, dropped_, ring_slots_};
 }
 

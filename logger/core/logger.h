@@ -12,7 +12,7 @@
 #include "logger/core/lane.h"
 #include "logger/core/tick_clock.h"
 #include "logger/core/writer.h"
-#include "logger/deferred/host_ring.h"
+#include "logger/deferred/source.h"
 
 namespace mlcomply::internal {
 
@@ -29,6 +29,9 @@ class Logger {
 
   const Model& model() const { return model_; }
   Ruleset ruleset() const { return ruleset_; }
+  uint64_t id() const { return id_; }
+  size_t ring_slots() const { return ring_slots_; }
+  std::shared_ptr<const TickClock> clock() const { return clock_; }
   uint64_t Now() const { return clock_->Now(); }
 
   // Logs the QueuedRecord that make(&tag) returns.
@@ -48,8 +51,8 @@ class Logger {
   // Notes a caller's mistake as a failure of the log, and returns it.
   Status Fail(std::string message);
 
-  // A ring that the writer drains until its producer lets go of it. Null in a forked child.
-  std::shared_ptr<HostRing> OpenRing(const TagInfo& tag, CallSite site);
+  // The writer drains the source until its producer abandons it. Not in a forked child.
+  void AddSource(std::shared_ptr<DeferredSource> source);
 
   // Call once, after Uninstall.
   CloseReport Close();
@@ -63,12 +66,13 @@ class Logger {
 
  private:
   Status SubmitSlowly(QueuedRecord&& record, ThreadState& thread);
+  bool SettleSources();
   void RunBackground();
   void StopBackground();
 
   // These need the mutex.
   size_t WriteWaiting();
-  void CollectDeferred(HostRing& ring);
+  void CollectDeferred(DeferredSource& source);
   void KeepIfFirst(const Status& failure);
   void Record(Status status);
   Status TakeUnreported();
@@ -84,7 +88,8 @@ class Logger {
   alignas(64) std::mutex mutex_;
   Writer writer_;
   std::vector<std::shared_ptr<Lane>> lanes_;
-  std::vector<std::shared_ptr<HostRing>> rings_;
+  std::vector<std::shared_ptr<DeferredSource>> sources_;
+  std::vector<RingRecord> taken_;
   std::vector<QueuedRecord> batch_;
   bool flush_failed_ = false;
   Status first_failure_;

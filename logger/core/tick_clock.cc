@@ -43,6 +43,11 @@ void TickClock::Synchronize() {
   }
 }
 
+uint64_t TickClock::TicksAt(int64_t steady_ns) const {
+  const auto age_ns = static_cast<double>(static_cast<int64_t>(latest_.steady_ns) - steady_ns);
+  return latest_.ticks - static_cast<int64_t>(age_ns / ns_per_tick_);
+}
+
 double TickClock::ToWallMs(uint64_t ticks) {
   constexpr int64_t kJitterNs = 1'000'000;
   const auto age = static_cast<double>(static_cast<int64_t>(latest_.ticks - ticks));

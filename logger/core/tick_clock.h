@@ -22,6 +22,9 @@ class TickClock {
   // Reads both clocks anew. ToWallMs is exact to about 100 ns for ticks up to this moment.
   void Synchronize();
 
+  // The ticks at a time of std::chrono::steady_clock, up to the latest Synchronize.
+  uint64_t TicksAt(int64_t steady_ns) const;
+
   // Later ticks never give an earlier time, unless the wall clock itself was set back.
   double ToWallMs(uint64_t ticks);
 

@@ -4,6 +4,7 @@
 
 #include "logger/core/installed.h"
 #include "logger/core/logger.h"
+#include "logger/deferred/host_ring.h"
 
 namespace mlcomply {
 
@@ -16,7 +17,11 @@ DeferredProbe::DeferredProbe(const TagInfo& tag, const void* source, Read read, 
   if (source == nullptr) throw Error(fmt::format("{}:{}: the probe's source is null", site.file, site.line));
   if (!LoggingEnabled()) return;
   internal::WithLogger([&](internal::Logger& logger, internal::ThreadState&) {
-    if (!tag.NameIn(FormatOf(logger.ruleset())).empty()) ring_ = logger.OpenRing(tag, site);
+    if (logger.forked()) return logger.Flush();
+    if (tag.NameIn(FormatOf(logger.ruleset())).empty()) return Status();
+    ring_ = std::make_shared<internal::HostRing>(internal::DeferredSite{&Lasting(tag), site},
+                                                 logger.ring_slots(), logger.clock());
+    logger.AddSource(ring_);
     return Status();
   }).ThrowIfFailed();
 }

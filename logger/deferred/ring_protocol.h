@@ -1,19 +1,21 @@
-// How a producer that must never wait hands values to the writer.
+// How producers that must never wait hand values to the writer.
 //
-// The producer fills a slot and then release-stores its sequence number. The writer acquire-loads
-// that number, copies the slot, and release-stores how many it has consumed. Shared memory sees only
-// aligned loads and stores, which are atomic between a GPU and its host where read-modify-write is not.
+// A producer claims a slot, fills it, and release-stores its sequence number. The writer
+// acquire-loads that number, copies the slot, and release-stores how many it has consumed.
 #pragma once
 
 #include <cstdint>
+
+#include "logger/deferred/shared_word.h"
 
 namespace mlcomply::internal {
 
 struct RingRecord {
   int64_t step;
-  uint64_t ticks;
+  uint64_t time;  // By the producer's clock.
   uint64_t bits;
   uint32_t type;  // A Scalar::Type.
+  uint32_t site;
 };
 
 struct RingSlot {
@@ -23,7 +25,7 @@ struct RingSlot {
 
 struct RingCounters {
   alignas(64) uint64_t consumed;  // Stored by the writer.
-  alignas(64) uint64_t dropped;   // Stored by the producer.
+  alignas(64) uint64_t dropped;   // Stored by the producers. It may step back for a moment.
 };
 
 // The memory that both sides see, zeroed at first.
@@ -33,34 +35,41 @@ struct RingView {
   RingCounters* counters;
 };
 
-// Memory that only the producer sees, zeroed at first.
+// Memory that only the producers see, zeroed at first.
 struct RingCursor {
-  uint64_t published;
-  uint64_t known_consumed;
+  uint64_t claimed;
+  uint64_t known_consumed;  // Saves a read across the bus while there is room.
   uint64_t dropped;
 };
 
-inline uint64_t LoadAcquire(const uint64_t& word) { return __atomic_load_n(&word, __ATOMIC_ACQUIRE); }
-inline void StoreRelease(uint64_t& word, uint64_t value) { __atomic_store_n(&word, value, __ATOMIC_RELEASE); }
-
-// For one producer at a time. A full ring counts a drop.
-inline void Publish(const RingView& ring, RingCursor& cursor, const RingRecord& record) {
-  if (cursor.published - cursor.known_consumed == ring.slot_count) {
-    cursor.known_consumed = LoadAcquire(ring.counters->consumed);
-    if (cursor.published - cursor.known_consumed == ring.slot_count) {
-      StoreRelease(ring.counters->dropped, ++cursor.dropped);
-      return;
-    }
+// Of two producers' stores the older may land last, so each stores until its number is the newest.
+MLCOMPLY_HOST_DEVICE inline void CountDrop(const RingView& ring, RingCursor& cursor) {
+  uint64_t stored = 0;
+  for (uint64_t total = FetchAdd(cursor.dropped, 1) + 1; total != stored;
+       total = FetchAdd(cursor.dropped, 0)) {
+    StoreRelease(ring.counters->dropped, stored = total);
   }
-  RingSlot& slot = ring.slots[cursor.published % ring.slot_count];
+}
+
+// For any number of producers at once. A full ring counts a drop.
+MLCOMPLY_HOST_DEVICE inline void Publish(const RingView& ring, RingCursor& cursor, const RingRecord& record) {
+  uint64_t index = FetchAdd(cursor.claimed, 0);
+  do {
+    if (index >= LoadAcquire(cursor.known_consumed) + ring.slot_count) {
+      const uint64_t consumed = LoadAcquire(ring.counters->consumed);
+      if (index >= consumed + ring.slot_count) return CountDrop(ring, cursor);
+      StoreRelease(cursor.known_consumed, consumed);
+    }
+  } while (!CompareExchange(cursor.claimed, index, index + 1));
+  RingSlot& slot = ring.slots[index % ring.slot_count];
   slot.record = record;
-  StoreRelease(slot.sequence, ++cursor.published);
+  StoreRelease(slot.sequence, index + 1);
 }
 
 // For one writer at a time. False if no record is waiting.
 inline bool Consume(const RingView& ring, RingRecord& record) {
   const uint64_t next = LoadAcquire(ring.counters->consumed);
-  const RingSlot& slot = ring.slots[next % ring.slot_count];
+  RingSlot& slot = ring.slots[next % ring.slot_count];
   if (LoadAcquire(slot.sequence) != next + 1) return false;
   record = slot.record;
   StoreRelease(ring.counters->consumed, next + 1);

@@ -70,31 +70,40 @@ BOOST_AUTO_TEST_CASE(AFullRingCountsItsLossInTheLogAndTheReport) {
   BOOST_TEST(written + declared == 100000U);
 }
 
-BOOST_AUTO_TEST_CASE(TheRingDeliversWholeRecordsInOrderBetweenThreads) {
+BOOST_AUTO_TEST_CASE(TheRingDeliversWholeRecordsInOrderFromSeveralProducers) {
   using namespace internal;
-  constexpr int64_t kRecords = 300000;
+  constexpr uint64_t kRecords = 100000;
+  constexpr uint32_t kProducers = 3;
   std::array<RingSlot, 7> slots{};
   RingCounters counters{};
+  RingCursor cursor{};
   const RingView ring{slots.data(), slots.size(), &counters};
-  std::atomic<bool> done{false};
-  std::thread producer([&] {
-    RingCursor cursor{};
-    for (int64_t i = 0; i < kRecords; ++i)
-      Publish(ring, cursor, {i, 3 * static_cast<uint64_t>(i), ~static_cast<uint64_t>(i), 1});
-    done = true;
-  });
+  std::atomic<uint32_t> done{0};
+  std::vector<std::thread> producers;
+  producers.reserve(kProducers);
+  for (uint32_t site = 0; site < kProducers; ++site) {
+    producers.emplace_back([&, site] {
+      for (uint64_t i = 1; i <= kRecords; ++i) {
+        Publish(ring, cursor, {static_cast<int64_t>(i), 3 * i + site, ~i, 1, site});
+        if (i % 8 == 0) std::this_thread::yield();
+      }
+      ++done;
+    });
+  }
   uint64_t whole = 0;
-  int64_t previous = -1;
-  for (bool last_round = false; !last_round;) {
-    last_round = done;
-    for (RingRecord record{}; Consume(ring, record); previous = record.step) {
+  std::array<int64_t, kProducers> previous{};
+  for (bool last_round = false; !last_round; std::this_thread::yield()) {
+    last_round = done == kProducers;
+    for (RingRecord record{}; Consume(ring, record); previous.at(record.site) = record.step) {
       const auto step = static_cast<uint64_t>(record.step);
-      if (record.step > previous && record.ticks == 3 * step && record.bits == ~step) ++whole;
+      if (record.step > previous.at(record.site) && record.time == 3 * step + record.site &&
+          record.bits == ~step)
+        ++whole;
     }
   }
-  producer.join();
+  for (std::thread& producer : producers) producer.join();
   BOOST_TEST(whole >= slots.size());
-  BOOST_TEST(whole + counters.dropped == static_cast<uint64_t>(kRecords));
+  BOOST_TEST(whole + counters.dropped == kProducers * kRecords);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

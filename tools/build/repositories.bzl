@@ -16,7 +16,13 @@ _written_repository = repository_rule(
 def offline_repositories():
     """Declares the repositories that Bazel's built-in tools load and would otherwise fetch."""
     cc_rules = ["cc_binary", "cc_library", "cc_test", "cc_toolchain", "cc_toolchain_suite"]
-    _written_repository(name = "rules_cc", files = {"cc/BUILD": "", "cc/defs.bzl": _forwarders(cc_rules)})
+    _written_repository(name = "rules_cc", files = {
+        "cc/BUILD": "",
+        "cc/common/BUILD": "",
+        "cc/common/builtin.bzl": "BUILTIN_CC_INFO = CcInfo\n",
+        "cc/common/cc_info.bzl": "load(':builtin.bzl', 'BUILTIN_CC_INFO')\nCcInfo = BUILTIN_CC_INFO\n",
+        "cc/defs.bzl": _forwarders(cc_rules),
+    })
     _written_repository(
         name = "rules_python",
         files = {"python/BUILD": "", "python/defs.bzl": _forwarders(["py_binary", "py_library", "py_test"])},

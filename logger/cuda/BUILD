@@ -1,0 +1,48 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools/build:nvcc.bzl", "cuda_object")
+
+package(default_visibility = [
+    "//runners/cuda:__pkg__",
+    "//tests:__subpackages__",
+])
+
+# LogDeferred. It needs the CUDA runtime, but neither cuDNN nor cuBLAS.
+cc_library(
+    name = "cuda",
+    srcs = [":kernels"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":host_side",
+        "@cuda//:runtime",
+    ],
+    # The host side, which comes later on the link line, calls into the kernels.
+    alwayslink = True,
+)
+
+cc_library(
+    name = "host_side",
+    srcs = [
+        "device_ring.cc",
+        "device_ring.h",
+        "log_deferred.cc",
+    ],
+    hdrs = [
+        "check.h",
+        "kernels.h",
+        "launch.cuh",
+        "launch.h",
+        "log_deferred.h",
+        "scalar_type.h",
+    ],
+    deps = [
+        "//logger",
+        "//logger:ring_protocol",
+        "@cuda//:headers",
+    ],
+)
+
+cuda_object(
+    name = "kernels",
+    src = "kernels.cu",
+    deps = [":host_side"],
+)

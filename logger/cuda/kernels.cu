@@ -1,0 +1,4 @@
+#include "logger/cuda/kernels.h"
+#include "logger/cuda/launch.cuh"
+
+MLCOMPLY_LOGGER_KERNELS(MLCOMPLY_INSTANTIATE_KERNEL)

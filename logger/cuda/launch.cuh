@@ -1,0 +1,30 @@
+#pragma once
+
+#include "logger/cuda/launch.h"
+
+namespace mlcomply::internal {
+
+inline constexpr uint32_t kBlockThreads = 256;
+inline constexpr uint32_t kFewThreads =
+    8192;  // These get small blocks, which spread over more multiprocessors.
+
+// Four blocks on a multiprocessor, which allows each thread 64 registers.
+template <class Kernel>
+__global__ void __launch_bounds__(kBlockThreads, 4) RunKernel(uint32_t count, const Kernel kernel) {
+  const uint32_t i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < count) kernel(i);
+}
+
+// Not with <<<>>>, whose status can only be had by taking the host's own last error.
+template <class Kernel>
+cudaError_t LaunchKernel(cudaStream_t stream, uint32_t count, const Kernel& kernel) {
+  if (count == 0) return cudaSuccess;
+  cudaLaunchConfig_t config{};
+  const uint32_t block = count < kFewThreads ? 32 : kBlockThreads;
+  config.gridDim = dim3((count - 1) / block + 1);
+  config.blockDim = dim3(block);
+  config.stream = stream;
+  return cudaLaunchKernelEx(&config, RunKernel<Kernel>, count, kernel);
+}
+
+}  // namespace mlcomply::internal

@@ -1,0 +1,35 @@
+"""Compiles a .cu file for sm_80, sm_90 and later GPUs."""
+
+load("@cuda//:defs.bzl", "NVCC")
+load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
+
+def _cuda_object_impl(context):
+    output = context.actions.declare_file(context.label.name + ".pic.o")
+    context.actions.run(
+        executable = NVCC,
+        arguments = [
+            "-std=c++20",
+            "-O3",
+            "-lineinfo",
+            "-Werror=all-warnings",
+            "-Xcompiler=-fPIC,-Wall,-Wextra,-Werror",
+            "-gencode=arch=compute_80,code=sm_80",
+            "-gencode=arch=compute_90,code=[sm_90,compute_90]",
+            "-I" + (context.label.workspace_root or "."),
+            "-c",
+            context.file.src.path,
+            "-o",
+            output.path,
+        ],
+        inputs = depset([context.file.src], transitive = [dep[CcInfo].compilation_context.headers for dep in context.attr.deps]),
+        outputs = [output],
+        mnemonic = "Nvcc",
+        use_default_shell_env = True,
+    )
+    return [DefaultInfo(files = depset([output]))]
+
+cuda_object = rule(
+    implementation = _cuda_object_impl,
+    doc = "An object file for the srcs of a cc_library.",
+    attrs = {"deps": attr.label_list(providers = [CcInfo]), "src": attr.label(allow_single_file = [".cu"])},
+)
