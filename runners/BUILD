@@ -7,10 +7,13 @@ package(default_visibility = [
 
 cc_binary(
     name = "mlcomply-run",
-    srcs = ["cli/main.cc"],
+    srcs = glob(["cli/*"]),
     visibility = ["//visibility:public"],
     deps = [
+        ":bench",
         ":train",
+        "//runners/cpu",
+        "//runners/cuda",
         "//tools/vendor:cli11",
     ],
 )
@@ -25,6 +28,7 @@ cc_library(
         "train.cc",
     ],
     hdrs = [
+        "device_choice.h",
         "progress.h",
         "recipes.h",
         "train.h",
@@ -37,6 +41,7 @@ cc_library(
         "//logger",
         "//models:resnet",
         "//runners/cpu",
+        "//runners/cuda:interface",
         "//tools/vendor:fmt",
     ],
 )
@@ -64,6 +69,40 @@ cc_library(
         "//logger",
         "//tools/vendor:fmt",
         "//tools/vendor:zlib",
+    ],
+)
+
+cc_library(
+    name = "network",
+    srcs = ["network/lowering.cc"],
+    hdrs = glob(["network/*.h"]),
+    deps = [
+        ":backend",
+        "//models:graph",
+    ],
+)
+
+cc_library(
+    name = "convolution_job",
+    hdrs = [
+        "bench/convolution_job.h",
+        "convolution_shape.h",
+    ],
+)
+
+cc_library(
+    name = "bench",
+    srcs = glob(["bench/*.cc"]),
+    hdrs = glob(
+        ["bench/*.h"],
+        exclude = ["bench/convolution_job.h"],
+    ),
+    deps = [
+        ":arithmetic",
+        ":convolution_job",
+        "//logger:event",
+        "//tools/vendor:fmt",
+        "//tools/vendor:yaml_cpp",
     ],
 )
 

@@ -4,6 +4,14 @@
 
 namespace mlcomply::runners {
 
+void RequireFit(const models::Graph& graph, const Examples& examples) {
+  const ImageShape shape{examples.height, examples.width, examples.channels};
+  if (examples.count < 1 || shape != graph.shape(models::Graph::kInput) ||
+      examples.classes != graph.classes()) {
+    throw Error("the data is empty, or its images or classes are not those of the network");
+  }
+}
+
 void Initialize(Backend& backend, const models::Graph& graph, uint64_t run_seed) {
   for (models::ParameterId id = 0; id < graph.parameters().size(); ++id) {
     const models::Parameter& parameter = graph.parameters()[id];

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -21,8 +23,9 @@ struct StepSettings {
   int64_t log_every_n = 1;  // Steps between two deferred values.
 };
 
-// Of the latest training step.
+// Of the latest step that the device has finished.
 struct StepResult {
+  int64_t steps = 0;  // How many it has finished.
   float loss = 0;
   float accuracy = 0;
 };
@@ -42,14 +45,22 @@ class Backend {
   virtual std::vector<float> GetParameter(models::ParameterId id) = 0;
   virtual std::vector<float> GetGradient(models::ParameterId id) = 0;
 
-  // Each run of the plan trains one batch, beginning with step 0. The back end and the examples'
-  // memory must outlive it.
+  // Each run of the plan trains one batch, or queues that, beginning with step 0. The back end and the
+  // examples' memory must outlive it.
   virtual Plan PlanStep(const Examples& examples, const StepSettings& settings) = 0;
+
+  // Never waits.
   virtual StepResult LatestStep() = 0;
 
-  // How many of the examples in [first, first + count) are classified correctly.
-  virtual int64_t CountCorrect(const Examples& examples, int64_t first, int64_t count) = 0;
+  // Returns when LatestStep() has caught up with the steps that were queued.
+  virtual void FinishSteps() {}
+
+  // How many of the examples are classified correctly; empty if `stop` was set before the end.
+  virtual std::optional<int64_t> CountCorrect(const Examples& examples, const std::atomic<bool>& stop) = 0;
 };
+
+// Throws an Error unless the examples are images and classes of that network.
+void RequireFit(const models::Graph& graph, const Examples& examples);
 
 // Gives every parameter its starting values.
 void Initialize(Backend& backend, const models::Graph& graph, uint64_t run_seed);

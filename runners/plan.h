@@ -22,8 +22,8 @@ class Plan {
     std::function<void()> run;
   };
 
-  void Add(std::string name, std::function<void()> run) {
-    nodes_.push_back({std::move(name), Role::kCompute, std::move(run)});
+  void Add(std::string name, std::function<void()> run, Role role = Role::kCompute) {
+    nodes_.push_back({std::move(name), role, std::move(run)});
   }
 
   // A probe that is off is absent. `step` must outlive the plan.
@@ -33,7 +33,12 @@ class Plan {
     nodes_.push_back({std::move(name), Role::kProbe, [shared, &step] { shared->Fire(step); }});
   }
 
-  void Run() const {
+  // For a device whose nodes only queue work, and that records them once and replays the recording.
+  void ReplayWith(std::function<void(const Plan&)> replay) { replay_ = std::move(replay); }
+
+  void Run() const { replay_ ? replay_(*this) : RunNodes(); }
+
+  void RunNodes() const {
     for (const Node& node : nodes_) node.run();
   }
 
@@ -41,6 +46,7 @@ class Plan {
 
  private:
   std::vector<Node> nodes_;
+  std::function<void(const Plan&)> replay_;
 };
 
 }  // namespace mlcomply::runners

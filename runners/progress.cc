@@ -32,19 +32,23 @@ void Progress::BeginEpoch(int64_t epoch) {
   shown_at_ = Clock::now();
 }
 
-void Progress::AfterStep(int64_t step, StepResult result, bool last_of_epoch) {
-  ++steps_;
-  loss_sum_ += result.loss;
-  accuracy_sum_ += result.accuracy;
+void Progress::Show(StepResult latest, bool epoch_ended) {
+  const int64_t step = latest.steps;
+  if (std::exchange(seen_steps_, step) != step) {
+    ++samples_;
+    loss_sum_ += latest.loss;
+    accuracy_sum_ += latest.accuracy;
+  }
   const Clock::time_point now = Clock::now();
   const double seconds = std::chrono::duration<double>(now - shown_at_).count();
-  if (!last_of_epoch && seconds < (terminal_ ? kBarSeconds : kLineSeconds)) return;
+  if (samples_ == 0 || (!epoch_ended && seconds < (terminal_ ? kBarSeconds : kLineSeconds))) return;
 
-  const auto steps = static_cast<double>(std::exchange(steps_, 0));
-  const double speed = steps * static_cast<double>(batch_size_) / seconds;
+  const auto samples = static_cast<double>(std::exchange(samples_, 0));
+  const double speed =
+      static_cast<double>((step - std::exchange(shown_steps_, step)) * batch_size_) / seconds;
   const std::string figures =
       fmt::format("{}/{}  loss {:.3f}  accuracy {:.3f}  {:.{}f} images/s", step, total_steps_,
-                  std::exchange(loss_sum_, 0) / steps, std::exchange(accuracy_sum_, 0) / steps, speed,
+                  std::exchange(loss_sum_, 0) / samples, std::exchange(accuracy_sum_, 0) / samples, speed,
                   speed < 100 ? 1 : 0);
   shown_at_ = now;
   if (!terminal_) return Say(fmt::format("epoch {}  step {}", epoch_, figures));

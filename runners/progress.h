@@ -23,8 +23,8 @@ class Progress {
   // Call before the epoch's first step, so that evaluation does not count against the speed.
   void BeginEpoch(int64_t epoch);
 
-  // `step` counts the steps done.
-  void AfterStep(int64_t step, StepResult result, bool last_of_epoch);
+  // A device may have finished any number of steps since the last call.
+  void Show(StepResult latest, bool epoch_ended);
 
   void Say(const std::string& line);
 
@@ -43,8 +43,10 @@ class Progress {
   int64_t epoch_ = 1;
   bool bar_shown_ = false;
   Clock::time_point shown_at_;
-  // Since the figures were last shown.
-  int64_t steps_ = 0;
+  int64_t shown_steps_ = 0;
+  int64_t seen_steps_ = 0;
+  // Of the results seen since the figures were last shown.
+  int64_t samples_ = 0;
   double loss_sum_ = 0;
   double accuracy_sum_ = 0;
 };

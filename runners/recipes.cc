@@ -20,6 +20,7 @@ constexpr std::array kRecipes = {
         .train_examples = 60000,
         .eval_examples = 10000,
         .batch_size = 128,
+        .gpu_batch_size = 128,
         .epochs = 3,
         .target = [](Ruleset) { return 0.9; },
         .base_rate =
@@ -40,6 +41,7 @@ constexpr std::array kRecipes = {
         .train_examples = 1281167,
         .eval_examples = 50000,
         .batch_size = 8,
+        .gpu_batch_size = 256,
         .epochs = 90,
         .target = [](Ruleset ruleset) { return FormatOf(ruleset) == LineFormat::kV05 ? 0.749 : 0.759; },
         .base_rate = [](int64_t batch_size) { return 0.128 * static_cast<double>(batch_size) / 256; },

@@ -21,6 +21,7 @@ struct Recipe {
   int64_t train_examples;
   int64_t eval_examples;
   int64_t batch_size;
+  int64_t gpu_batch_size;
   double epochs;
   double (*target)(Ruleset);
   double (*base_rate)(int64_t batch_size);

@@ -36,13 +36,13 @@ void LogSchedule(const Recipe& recipe, const Schedule& schedule) {
 
 }  // namespace
 
-void LogSubmission(const Recipe& recipe, const std::string& organisation) {
+void LogSubmission(const Recipe& recipe, const std::string& organisation, const std::string& gpu) {
   if (!LoggingEnabled()) return;
   Log(tag::kSubmissionBenchmark, FindModel(recipe.model).benchmark);
   Log(tag::kSubmissionOrg, organisation);
   Log(tag::kSubmissionDivision, "closed");
   Log(tag::kSubmissionStatus, "research");
-  Log(tag::kSubmissionPlatform, ProcessorName());
+  Log(tag::kSubmissionPlatform, gpu.empty() ? ProcessorName() : gpu);
 }
 
 bool ClearCaches(const DataSet& data) {

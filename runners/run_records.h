@@ -11,7 +11,8 @@
 
 namespace mlcomply::runners {
 
-void LogSubmission(const Recipe& recipe, const std::string& organisation);
+// `gpu` is empty for a run on the CPU.
+void LogSubmission(const Recipe& recipe, const std::string& organisation, const std::string& gpu);
 
 // Evicts the data set's files and logs whether that worked. Does nothing under the null logger.
 // False if a file may still be cached.

@@ -8,6 +8,7 @@
 
 #include "logger/tags/registry.h"
 #include "runners/cpu/cpu_backend.h"
+#include "runners/device_choice.h"
 #include "runners/progress.h"
 #include "runners/recipes.h"
 #include "runners/run_records.h"
@@ -21,7 +22,6 @@ constexpr int64_t kSyntheticEvalBatches = 10;
 
 // Fills in what the flags leave open, and refuses what cannot work before a log is created.
 TrainOptions Completed(TrainOptions options, const Recipe& recipe) {
-  if (options.device == "cuda") throw Error("this build has no CUDA back end; use --device cpu");
   if (options.data_name.empty()) options.data_name = recipe.data_name;
   if (options.data_name == "synthetic") {
     if (!options.num_batches && !options.num_epochs) options.num_batches = kSyntheticBatches;
@@ -33,13 +33,23 @@ TrainOptions Completed(TrainOptions options, const Recipe& recipe) {
   return options;
 }
 
+DeviceChoice ChooseFor(const TrainOptions& options) {
+  DeviceChoice choice = ChooseDevice(options.device);
+  if (options.use_fp16 && !choice.gpu) {
+    throw Error("--use_fp16 needs a GPU, but " +
+                (choice.why_not_gpu.empty() ? "--device is cpu" : choice.why_not_gpu));
+  }
+  return choice;
+}
+
 class Run {
  public:
   Run(const TrainOptions& options, const std::atomic<bool>& stop, std::FILE* progress)
       : recipe_(FindRecipe(options.model)),
         options_(Completed(options, recipe_)),
         ruleset_(ChooseRuleset(FindModel(options.model), options.log.usage, options.log.ruleset)),
-        batch_size_(options.batch_size.value_or(recipe_.batch_size)),
+        device_(ChooseFor(options)),
+        batch_size_(options.batch_size.value_or(device_.gpu ? recipe_.gpu_batch_size : recipe_.batch_size)),
         seed_(options.seed ? *options.seed : std::random_device()()),
         target_(recipe_.target(ruleset_)),
         stop_(stop),
@@ -71,13 +81,15 @@ class Run {
   }
 
   void Prepare() {
-    LogSubmission(recipe_, options_.organisation);
+    LogSubmission(recipe_, options_.organisation, device_.gpu ? GpuName() : "");
     if (!ClearCaches(*data_)) progress_.Say("the data could not be evicted from memory, and the log says so");
     Log(tag::kInitStart);
     Log(tag::kSeed, seed_);
     Log(tag::kDataName, options_.data_name);
     const models::Graph graph = recipe_.build();
-    result_.backend = MakeCpuBackend(graph, batch_size_);
+    if (!device_.why_not_gpu.empty()) progress_.Say("using the CPU: " + device_.why_not_gpu);
+    result_.backend = device_.gpu ? MakeCudaBackend(graph, batch_size_, options_.use_fp16)
+                                  : MakeCpuBackend(graph, batch_size_);
     Initialize(*result_.backend, graph, seed_);
     progress_.Say(fmt::format("{}: {} parameters, {}, batch {}, seed {}, {}", recipe_.model,
                               fmt::group_digits(graph.CountTrainedValues()), options_.data_name, batch_size_,
@@ -131,13 +143,19 @@ class Run {
     while (result_.steps < end_step && GoesOn()) {
       step.Run();
       ++result_.steps;
-      const StepResult latest = result_.backend->LatestStep();
-      if (!std::isfinite(latest.loss)) result_.ending = Ending::kDiverged;
-      progress_.AfterStep(result_.steps, latest, result_.steps == end_step);
+      Observe(false);
       LogStatus().ThrowIfFailed();
     }
+    result_.backend->FinishSteps();
+    Observe(true);
     progress_.EraseBar();
     Log(tag::kEpochStop, {{"epoch_num", epoch}, {"samples_count", samples()}});
+  }
+
+  void Observe(bool epoch_ended) {
+    const StepResult latest = result_.backend->LatestStep();
+    if (!std::isfinite(latest.loss)) result_.ending = Ending::kDiverged;
+    progress_.Show(latest, epoch_ended);
   }
 
   void Evaluate(int64_t epoch) {
@@ -146,13 +164,13 @@ class Run {
     const Value::Object when = {{"epoch_num", number}, {"samples_count", samples()}};
     const Examples& eval = splits_.eval;
     Log(tag::kEvalStart, when);
-    int64_t correct = 0;
-    for (int64_t first = 0; first < eval.count && GoesOn(); first += batch_size_) {
-      correct += result_.backend->CountCorrect(eval, first, std::min(batch_size_, eval.count - first));
-    }
+    const std::optional<int64_t> correct = result_.backend->CountCorrect(eval, stop_);
     Log(tag::kEvalStop, when);
-    if (result_.ending == Ending::kInterrupted) return;
-    result_.accuracy = static_cast<double>(correct) / static_cast<double>(eval.count);
+    if (!correct) {
+      result_.ending = Ending::kInterrupted;
+      return;
+    }
+    result_.accuracy = static_cast<double>(*correct) / static_cast<double>(eval.count);
     Log(tag::kEvalSize, eval.count);
     Log(tag::kEvalAccuracy, result_.accuracy, when);
     Log(tag::kEvalTarget, target_);
@@ -191,6 +209,7 @@ class Run {
   const Recipe& recipe_;
   const TrainOptions options_;
   const Ruleset ruleset_;
+  const DeviceChoice device_;
   const int64_t batch_size_;
   const uint64_t seed_;
   const double target_;

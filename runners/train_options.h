@@ -24,6 +24,7 @@ struct TrainOptions {
   std::optional<int64_t> num_eval_batches{};
   std::optional<uint64_t> seed{};  // Drawn from the system's entropy if empty.
   std::string device = "auto";
+  bool use_fp16 = false;
 };
 
 }  // namespace mlcomply::runners

@@ -42,19 +42,4 @@ float* Arena::Allocate(size_t bytes) {
   return static_cast<float*>(start) + offset / sizeof(float);
 }
 
-float* Arena::Borrow(size_t bytes) {
-  if (const auto fitting = released_.lower_bound(bytes); fitting != released_.end()) {
-    return released_.extract(fitting).mapped();
-  }
-  float* fresh = Allocate(bytes);
-  borrowed_sizes_[fresh] = bytes;
-  return fresh;
-}
-
-// The latest release comes first among equals, as it is the likeliest to be in the cache.
-void Arena::Release(float* borrowed) {
-  const size_t bytes = borrowed_sizes_.at(borrowed);
-  released_.emplace_hint(released_.lower_bound(bytes), bytes, borrowed);
-}
-
 }  // namespace mlcomply::runners::cpu

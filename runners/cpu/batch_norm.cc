@@ -60,17 +60,10 @@ class BatchNorm : public Layer {
 
   size_t MaxGradientParts() const override { return 2; }
 
-  // The gathered gradient is the addend's too, so that buffer is handed on and not copied.
   void PlanBackward(std::span<float* const> parts) override {
     gradient_ = parts[0];
     more_gradient_ = parts.size() > 1 ? parts[1] : nullptr;
-    if (more_gradient_ != nullptr) workspace_.arena().Release(more_gradient_);
-    if (epilogue_.addend != nullptr) {
-      epilogue_.addend->gradients.push_back(gradient_);
-      input_gradient_ = workspace_.AddGradient(input_);
-    } else {
-      input_gradient_ = input_.gradients.emplace_back(gradient_);
-    }
+    input_gradient_ = PlanFusedGradients(workspace_, parts, input_, epilogue_.addend);
   }
 
   void Backward() override {

@@ -26,12 +26,12 @@ class Staging {
   void Finish(const dnnl::primitive& primitive) {
     calls_.push_back({primitive, arguments_});
     calls_.insert(calls_.end(), afterwards_.begin(), afterwards_.end());
-    for (float* buffer : borrowed_) workspace_.arena().Release(buffer);
+    for (float* buffer : borrowed_) workspace_.pool().Release(buffer);
   }
 
  private:
   dnnl::memory Stage(int argument, const Layout& ours, const float* values, const Layout& wanted) {
-    if (ours != wanted) values = borrowed_.emplace_back(workspace_.arena().Borrow(wanted.get_size()));
+    if (ours != wanted) values = borrowed_.emplace_back(workspace_.pool().Borrow(wanted.get_size()));
     return arguments_[argument] = workspace_.Wrap(wanted, values);
   }
 
@@ -75,7 +75,7 @@ class Convolution : public Layer {
   void PlanBackward(std::span<float* const> parts) override {
     PlanWeightsGradient(parts[0]);
     if (float* input_gradient = workspace_.AddGradient(input_)) PlanInputGradient(parts[0], input_gradient);
-    workspace_.arena().Release(parts[0]);
+    workspace_.pool().Release(parts[0]);
   }
 
   void Backward() override { workspace_.Run(backward_calls_); }

@@ -4,7 +4,7 @@
 
 #include "runners/arithmetic/loss.h"
 #include "runners/cpu/kernels.h"
-#include "runners/cpu/network.h"
+#include "runners/cpu/layer.h"
 
 namespace mlcomply::runners {
 namespace cpu {
@@ -45,7 +45,7 @@ class CpuBackend : public Backend {
   std::vector<float> GetGradient(models::ParameterId id) override { return Read(id, &Weights::gradient); }
 
   Plan PlanStep(const Examples& examples, const StepSettings& settings) override {
-    RequireFit(examples);
+    RequireFit(graph_, examples);
     step_ = 0;
     Plan plan;
     plan.Add("batch", [this, examples, settings] {
@@ -66,10 +66,12 @@ class CpuBackend : public Backend {
 
   StepResult LatestStep() override { return latest_; }
 
-  int64_t CountCorrect(const Examples& examples, int64_t first, int64_t count) override {
-    RequireFit(examples);
+  std::optional<int64_t> CountCorrect(const Examples& examples, const std::atomic<bool>& stop) override {
+    RequireFit(graph_, examples);
     int64_t correct = 0;
-    for (const int64_t end = first + count; first < end; first += batch_size_) {
+    const int64_t end = examples.count;
+    for (int64_t first = 0; first < end; first += batch_size_) {
+      if (stop) return std::nullopt;
       // A short last batch is filled up with its last example, which is counted once.
       LoadBatch(examples, [&](int64_t i) { return Pick{std::min(first + i, end - 1), false}; });
       evaluation_.Run();
@@ -79,14 +81,6 @@ class CpuBackend : public Backend {
   }
 
  private:
-  void RequireFit(const Examples& examples) const {
-    const ImageShape shape{examples.height, examples.width, examples.channels};
-    if (examples.count < 1 || shape != graph_.shape(models::Graph::kInput) ||
-        examples.classes != graph_.classes()) {
-      throw Error("the data is empty, or its images or classes are not those of the network");
-    }
-  }
-
   void Copy(const Layout& from, const float* source, const Layout& to, float* target) {
     const Call reorder = workspace_.Reorder(workspace_.Wrap(from, source), workspace_.Wrap(to, target));
     workspace_.Run({&reorder, 1});
@@ -131,7 +125,7 @@ class CpuBackend : public Backend {
     for (int64_t i = 0; i < batch_size_; ++i) {
       total += CrossEntropy(Logits(i), graph_.classes(), labels_[i], share, gradient + i * logits_stride_);
     }
-    latest_ = {static_cast<float>(total * share),
+    latest_ = {step_ + 1, static_cast<float>(total * share),
                static_cast<float>(CountCorrectLogits(batch_size_)) * share};
   }
 
@@ -166,7 +160,7 @@ class CpuBackend : public Backend {
   const models::Graph graph_;
   const int64_t batch_size_;
   Workspace workspace_;
-  Network network_;
+  Network<Workspace> network_;
   const int64_t logits_stride_;
   std::vector<int32_t> labels_;
   Plan evaluation_;

@@ -5,6 +5,7 @@
 
 #include "models/graph.h"
 #include "runners/backend.h"
+#include "runners/bench/convolution_job.h"
 
 namespace mlcomply::runners {
 
@@ -12,5 +13,8 @@ namespace mlcomply::runners {
 // for the width of the processor's vectors. Throws an Error for a graph that it cannot run.
 std::unique_ptr<Backend> MakeCpuBackend(const models::Graph& graph, int64_t batch_size,
                                         int64_t channel_block = 0);
+
+// For a configuration in floats. oneDNN chooses the algorithm.
+std::unique_ptr<ConvolutionJob> MakeOneDnnJob(const ConvolutionConfig& config, const ConvolutionData& data);
 
 }  // namespace mlcomply::runners

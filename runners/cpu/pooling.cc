@@ -38,7 +38,7 @@ class Pooling : public Layer {
                       {{DNNL_ARG_DIFF_DST, workspace_.Wrap(output_.layout, parts[0])},
                        {DNNL_ARG_DIFF_SRC, workspace_.Wrap(input_.layout, workspace_.AddGradient(input_))},
                        {DNNL_ARG_WORKSPACE, winners_}}};
-    workspace_.arena().Release(parts[0]);
+    workspace_.pool().Release(parts[0]);
   }
 
   void Backward() override { workspace_.Run({&backward_call_, 1}); }

@@ -41,7 +41,14 @@ Weights& Workspace::MakeVector(models::ParameterId id, int64_t size) {
 
 float* Workspace::AddGradient(Activation& input) {
   if (!input.needs_gradient) return nullptr;
-  return input.gradients.emplace_back(arena_.Borrow(input.layout.get_size()));
+  return input.gradients.emplace_back(pool_.Borrow(input.layout.get_size()));
+}
+
+void Workspace::AddToFirstGradient(const Activation& activation, const float* part) {
+  float* total = activation.gradients[0];
+  const int64_t size = FloatsIn(activation.layout);
+#pragma omp parallel for simd
+  for (int64_t i = 0; i < size; ++i) total[i] += part[i];
 }
 
 // oneDNN has no type for memory that is only read.

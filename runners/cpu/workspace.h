@@ -8,6 +8,7 @@
 
 #include "models/graph.h"
 #include "runners/cpu/arena.h"
+#include "runners/network/buffer_pool.h"
 
 namespace mlcomply::runners::cpu {
 
@@ -48,6 +49,9 @@ struct Call {
 
 class Workspace {
  public:
+  using Element = float;
+  using Activation = cpu::Activation;
+
   // Activations are stored as batch, channel block, height, width, channel within the block.
   Workspace(int64_t batch_size, int64_t channel_block, size_t parameter_count);
 
@@ -55,6 +59,7 @@ class Workspace {
   int64_t threads() const { return threads_; }
   const dnnl::engine& engine() const { return engine_; }
   Arena& arena() { return arena_; }
+  BufferPool<float>& pool() { return pool_; }
   Weights& weights(models::ParameterId id) { return weights_.at(id); }
 
   Activation MakeActivation(ImageShape shape);
@@ -65,6 +70,7 @@ class Workspace {
 
   // A new buffer among the input's gradients, or null if it needs none.
   float* AddGradient(Activation& input);
+  static void AddToFirstGradient(const Activation& activation, const float* part);
 
   dnnl::memory Wrap(const Layout& layout, const float* values) const;
   Call Reorder(const dnnl::memory& from, const dnnl::memory& to) const;
@@ -81,6 +87,7 @@ class Workspace {
   dnnl::engine engine_{dnnl::engine::kind::cpu, 0};
   dnnl::stream stream_{engine_};
   Arena arena_;
+  BufferPool<float> pool_{[this](size_t bytes) { return arena_.Allocate(bytes); }};
   std::vector<Weights> weights_;
 };
 

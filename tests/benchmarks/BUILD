@@ -25,5 +25,6 @@ cc_binary(
         "//logger",
         "//runners:train",
         "//runners/cpu",
+        "//runners/cuda",
     ],
 )

@@ -80,7 +80,7 @@ def compare_training() -> None:
     for model, steps in (("fashion_resnet", 40), ("resnet50_v1.5", 4)):
         speeds: dict[str, list[float]] = {}
         for _ in range(ROUNDS):
-            ours = figures("training_benchmark", model, steps)
+            ours = figures("training_benchmark", model, "cpu", steps)
             speeds.setdefault("mlcomply", []).append(ours["batch"] / ours["seconds"])
             for layout in (torch.contiguous_format, torch.channels_last):
                 seconds = pytorch_seconds(model, ours["batch"], steps, layout)
@@ -94,7 +94,7 @@ def compare_training() -> None:
 
 def measure_overhead() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        added = figures("training_benchmark", "fashion_resnet", 400, Path(folder, "log"))
+        added = figures("training_benchmark", "fashion_resnet", "cpu", 400, Path(folder, "log"))
     print(
         "compliance mode adds {median:.2%} to a step ({low:.2%} to {high:.2%}); CPU time {cpu_share:.2%}".format(
             **added

@@ -1,5 +1,5 @@
-// training_benchmark MODEL STEPS [FILE]: prints, as JSON, the median step at the model's own batch
-// size or, given a log FILE, what compliance mode adds to it.
+// training_benchmark MODEL cpu|fp32|fp16 SAMPLES [FILE]: prints, as JSON, the median step at the model's
+// own batch size or, given a log FILE, what compliance mode adds to it. fp32 and fp16 run on the GPU.
 #include <ctime>
 #include <iostream>
 #include <thread>
@@ -7,6 +7,7 @@
 #include "logger/json/spelling.h"
 #include "logger/scoped_logger.h"
 #include "runners/cpu/cpu_backend.h"
+#include "runners/cuda/cuda_backend.h"
 #include "runners/data/data_set.h"
 #include "runners/recipes.h"
 #include "tests/benchmarks/timing.h"
@@ -18,10 +19,14 @@ using namespace runners;
 
 class Trainer {
  public:
-  explicit Trainer(const Recipe& recipe)
-      : recipe_(recipe), examples_(SyntheticData(recipe.image, recipe.classes, 10000, 1, 1)->Load().train) {
+  Trainer(const Recipe& recipe, const std::string& device)
+      : recipe_(recipe),
+        gpu_(device != "cpu"),
+        batch_size_(gpu_ ? recipe.gpu_batch_size : recipe.batch_size),
+        examples_(SyntheticData(recipe.image, recipe.classes, 10000, 1, 1)->Load().train) {
     const models::Graph graph = recipe.build();
-    backend_ = MakeCpuBackend(graph, recipe.batch_size);
+    backend_ =
+        gpu_ ? MakeCudaBackend(graph, batch_size_, device == "fp16") : MakeCpuBackend(graph, batch_size_);
     Initialize(*backend_, graph, 1);
   }
 
@@ -31,11 +36,20 @@ class Trainer {
                               {{0.01, 0, 1 << 30, Schedule::Decay::kLinear, {}}, 0.9F, 1e-4F, 1, false, 1});
   }
 
-  double MedianStep(int steps, int warm_up) {
+  int64_t batch_size() const { return batch_size_; }
+
+  // On a GPU a sample is several steps, so that its queue is rarely empty.
+  double MedianStep(int samples, int warm_up) {
     const Plan plan = MakePlan();
-    for (int i = 0; i < warm_up; ++i) plan.Run();
-    std::vector<double> seconds(steps);
-    for (double& sample : seconds) sample = SecondsOf([&] { plan.Run(); });
+    const int steps = gpu_ ? 8 : 1;
+    const auto run = [&] {
+      for (int i = 0; i < steps; ++i) plan.Run();
+      backend_->FinishSteps();
+    };
+    for (int i = 0; i < warm_up; ++i) run();
+    std::vector<double> seconds(samples);
+    for (double& sample : seconds) sample = SecondsOf(run) / steps;
+    if (!std::isfinite(backend_->LatestStep().loss)) throw Error("the loss is not finite");
     return Quantile(seconds, 0.5);
   }
 
@@ -57,8 +71,10 @@ class Trainer {
 
   Value Overhead(int pairs, const std::string& file) {
     const auto with_logging = [&](bool enabled, const auto& measure) {
-      const ScopedLogger guard(enabled, recipe_.model, {.file = file, .if_exists = IfExists::kAppend});
-      return measure();
+      ScopedLogger guard(enabled, recipe_.model, {.file = file, .if_exists = IfExists::kAppend});
+      const double result = measure();
+      guard.Close().status.ThrowIfFailed();
+      return result;
     };
     std::vector<double> ratios;
     for (int pair = 0; pair < pairs; ++pair) {
@@ -78,6 +94,8 @@ class Trainer {
 
  private:
   const Recipe& recipe_;
+  const bool gpu_;
+  const int64_t batch_size_;
   const Examples examples_;
   std::unique_ptr<Backend> backend_;
 };
@@ -87,13 +105,13 @@ class Trainer {
 
 int main(int argc, char** argv) {
   using namespace mlcomply;
-  if (argc < 3) return 2;
+  if (argc < 4) return 2;
   try {
     const runners::Recipe& recipe = runners::FindRecipe(argv[1]);
-    testing::Trainer trainer(recipe);
-    const int steps = std::stoi(argv[2]);
-    std::cout << (argc > 3 ? trainer.Overhead(steps, argv[3])
-                           : Value::Object{{"batch", recipe.batch_size},
+    testing::Trainer trainer(recipe, argv[2]);
+    const int steps = std::stoi(argv[3]);
+    std::cout << (argc > 4 ? trainer.Overhead(steps, argv[4])
+                           : Value::Object{{"batch", trainer.batch_size()},
                                            {"seconds", trainer.MedianStep(steps, 2)}})
               << '\n';
   } catch (const std::exception& error) {

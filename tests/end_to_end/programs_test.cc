@@ -94,6 +94,31 @@ BOOST_AUTO_TEST_CASE(TheCheckerTakesFilesFoldersAndPipesAndExitsWithTheVerdict) 
   BOOST_TEST(Check("/dev/null").status == 1);
 }
 
+BOOST_AUTO_TEST_CASE(WithoutAGpuTheRunnerSaysWhy) {
+  const std::string run = "CUDA_VISIBLE_DEVICES=-1 runners/mlcomply-run ";
+  EXPECT_CONTAINS(Shell(run + "train " + kShortRun).err, "using the CPU: ");
+  for (const std::string& arguments : {"train --device cuda " + kShortRun, "train --use_fp16 " + kShortRun,
+                                       std::string("bench cudnn-function --device cuda")}) {
+    const Exit exit = Shell(run + arguments);
+    BOOST_TEST(exit.status == 2);
+    BOOST_TEST(CountOf(exit.err, "NVIDIA driver") + CountOf(exit.err, "built without CUDA") > 0U, exit.err);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(TheCudnnBenchmarkRunsItsFloatDefaultsOnTheCpu) {
+  EXPECT_CONTAINS(Shell("runners/mlcomply-run bench --list").out, "cudnn-function");
+  BOOST_TEST(Shell("runners/mlcomply-run bench").status == 2);
+  const std::string bench = "runners/mlcomply-run bench cudnn-function --device cpu ";
+  const Exit exit = Shell(bench + "--warm_up 0 --num_test 1 --num_in_step 1");
+  BOOST_TEST(exit.status == 0);
+  BOOST_TEST(CountOf(exit.out, "[raw_data]: ") == 9U);
+  BOOST_TEST(CountOf(exit.out, "[skipped]: ") == 9U);
+  BOOST_TEST(CountOf(exit.out + exit.err, "Error") == 0U);
+  const Exit bad = Shell(bench + "--config_json '{name: cudnnConvolutionForward}'");
+  BOOST_TEST(bad.status == 2);
+  EXPECT_CONTAINS(bad.err, "lacks algo, inputDims");
+}
+
 BOOST_AUTO_TEST_CASE(TagsPrintsTheRegistry) {
   EXPECT_CONTAINS(Shell("compliance/mlcomply tags | grep ^global_batch_size").out, "input_batch_size");
   const std::string ssd = Shell("compliance/mlcomply tags ssd300").out;

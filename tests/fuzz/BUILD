@@ -8,6 +8,7 @@ load("@rules_cc//cc:defs.bzl", "cc_binary")
     tags = ["manual"],
     deps = deps,
 ) for name, deps in {
+    "convolution_config": ["//runners:bench"],
     "formula": ["//compliance:rules"],
     "idx": ["//runners:data"],
     "json": ["//compliance:reader"],

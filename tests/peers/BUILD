@@ -8,6 +8,7 @@ cc_binary(
     deps = [
         "//runners:train",
         "//runners/cpu",
+        "//runners/cuda:without_cuda",
     ],
 )
 

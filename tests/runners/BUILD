@@ -1,22 +1,38 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
 load("//tests/support:defs.bzl", "boost_test")
 
 boost_test(
     name = "runners_test",
     size = "medium",
-    srcs = glob([
-        "*_test.cc",
-        "*.h",
-    ]),
+    srcs = glob(["*_test.cc"]),
     tags = ["cpu:2"],
     deps = [
+        ":shared_checks",
         "//compliance:checker",
         "//logger",
         "//models:resnet",
         "//runners:arithmetic",
+        "//runners:bench",
         "//runners:data",
         "//runners:train",
         "//runners/cpu",
-        "//tests/support:reference_network",
+        "//runners/cuda:without_cuda",
         "//tools/vendor:zlib",
+    ],
+)
+
+cc_library(
+    name = "shared_checks",
+    testonly = True,
+    srcs = ["trial.cc"],
+    hdrs = glob(["*.h"]),
+    copts = ["-O1"],
+    visibility = ["//tests/gpu:__pkg__"],
+    deps = [
+        "//runners:bench",
+        "//runners:data",
+        "//runners/cpu",
+        "//tests/support",
+        "//tests/support:reference_network",
     ],
 )

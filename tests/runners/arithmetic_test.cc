@@ -2,6 +2,7 @@
 
 #include "runners/arithmetic/examples.h"
 #include "runners/arithmetic/loss.h"
+#include "runners/arithmetic/loss_scale.h"
 #include "runners/arithmetic/optimizer.h"
 #include "tests/support/support.h"
 
@@ -54,6 +55,16 @@ BOOST_AUTO_TEST_CASE(SchedulesWarmUpAndDecay) {
   const Schedule steps{1, 0, 100, Schedule::Decay::kSteps, {10, 20, 30}};
   BOOST_TEST(
       (LearningRate(steps, 9) == 1 && LearningRate(steps, 10) == 0.1F && LearningRate(steps, 99) == 0.001F));
+}
+
+BOOST_AUTO_TEST_CASE(TheLossScaleHalvesOnOverflowAndGrowsBackWithinBounds) {
+  LossScale scale{4, 999};
+  for (const float expected : {2.0F, 1.0F, 1.0F})
+    BOOST_TEST((scale = NextLossScale(scale, true)).factor == expected);
+  for (int step = 0; step < 1999; ++step) scale = NextLossScale(scale, false);
+  BOOST_TEST(scale.factor == 2);
+  for (int step = 0; step < 50000; ++step) scale = NextLossScale(scale, false);
+  BOOST_TEST(scale.factor == LossScale::kLargest);
 }
 
 BOOST_AUTO_TEST_CASE(TheLossSurvivesLargeLogits) {

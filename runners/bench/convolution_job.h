@@ -1,0 +1,49 @@
+// One convolution pass to be timed, and what a device must provide for it.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "runners/convolution_shape.h"
+
+namespace mlcomply::runners {
+
+struct ConvolutionConfig {
+  std::string text{};  // As JSON without spaces, which names the result.
+  ConvolutionPass pass{};
+  ConvolutionShape shape{};
+  int algorithm = 0;
+  bool half_data = false;
+  bool half_sums = false;
+  bool tensor_op = false;
+};
+
+// x and y are laid out by their strides; the filter is dense.
+struct ConvolutionData {
+  std::vector<float> x;
+  std::vector<float> w;
+  std::vector<float> y;
+};
+
+// The one of x, w and y that the pass writes.
+auto& OutputOf(ConvolutionPass pass, auto& tensors) {
+  if (pass == ConvolutionPass::kForward) return tensors.y;
+  return pass == ConvolutionPass::kBackwardData ? tensors.x : tensors.w;
+}
+
+class ConvolutionJob {
+ public:
+  ConvolutionJob() = default;
+  ConvolutionJob(const ConvolutionJob&) = delete;
+  ConvolutionJob& operator=(const ConvolutionJob&) = delete;
+  virtual ~ConvolutionJob() = default;
+
+  // Returns the seconds that the calls took together.
+  virtual double Run(int64_t calls) = 0;
+
+  // The output of the latest call, laid out as in ConvolutionData.
+  virtual std::vector<float> Result() = 0;
+};
+
+}  // namespace mlcomply::runners

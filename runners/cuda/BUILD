@@ -1,0 +1,69 @@
+load("@cuda//:defs.bzl", "HAS_CUDNN", "NEEDS_CUDNN")
+load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools/build:nvcc.bzl", "cuda_object")
+
+package(default_visibility = [
+    "//runners:__subpackages__",
+    "//tests:__subpackages__",
+])
+
+# Programs link one implementation of this: `cuda`, or `host_side` with the tests' simulator.
+cc_library(
+    name = "interface",
+    hdrs = ["cuda_backend.h"],
+    deps = [
+        "//runners:backend",
+        "//runners:convolution_job",
+    ],
+)
+
+alias(
+    name = "cuda",
+    actual = ":with_cuda" if HAS_CUDNN else ":without_cuda",
+)
+
+cc_library(
+    name = "without_cuda",
+    srcs = ["no_cuda.cc"],
+    deps = [":interface"],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "with_cuda",
+    srcs = [":kernels"],
+    deps = [
+        ":host_side",
+        "//logger/cuda",
+        "@cuda//:cudnn_and_cublas",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "host_side",
+    srcs = glob(
+        ["*.cc"],
+        exclude = ["no_cuda.cc"],
+    ),
+    hdrs = glob(
+        ["*.h"],
+        exclude = ["cuda_backend.h"],
+    ),
+    target_compatible_with = NEEDS_CUDNN,
+    deps = [
+        ":interface",
+        "//logger:ring_protocol",
+        "//logger/cuda:host_side",
+        "//runners:arithmetic",
+        "//runners:network",
+        "//tools/vendor:fmt",
+    ],
+    alwayslink = True,
+)
+
+cuda_object(
+    name = "kernels",
+    src = "kernels.cu",
+    deps = [":host_side"],
+)

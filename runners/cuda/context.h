@@ -1,0 +1,88 @@
+// This folder is the one door to cuDNN and cuBLAS.
+#pragma once
+
+#include <cublas_v2.h>
+#include <cuda_runtime_api.h>
+#include <cudnn.h>
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "logger/cuda/check.h"
+#include "logger/cuda/launch.h"
+
+namespace mlcomply::runners::cuda {
+
+using internal::CheckCuda;
+void CheckCudnn(cudnnStatus_t status, const char* work);
+void CheckCublas(cublasStatus_t status, const char* work);
+
+// A handle that `Destroy` releases. That can only fail after an error that has been reported.
+template <class Handle, auto Destroy>
+struct Releaser {
+  void operator()(Handle handle) const { Destroy(handle); }
+};
+template <class Handle, auto Destroy>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Releaser<Handle, Destroy>>;
+
+// A stream on the current device, the libraries' handles for it, and the memory used on it.
+// Everything throws an Error on failure.
+class Context {
+ public:
+  Context();
+  Context(const Context&) = delete;
+  Context& operator=(const Context&) = delete;
+  ~Context();
+
+  cudaStream_t stream() const { return stream_.get(); }
+  cudnnHandle_t cudnn() const { return cudnn_.get(); }
+  cublasHandle_t cublas() const { return cublas_.get(); }
+
+  // Zeroed, and freed with the context.
+  template <class T>
+  T* Allocate(size_t count) {
+    return static_cast<T*>(AllocateBytes(count * sizeof(T)));
+  }
+
+  // Zeroed host memory that kernels can use under the same address.
+  void* AllocateMapped(size_t bytes);
+
+  // Both wait for the stream.
+  void Upload(void* to, const void* from, size_t bytes);
+  void Download(void* to, const void* from, size_t bytes);
+
+  template <class Kernel>
+  void Launch(int64_t threads, const Kernel& kernel) {
+    CheckCuda(internal::LaunchKernel(stream(), static_cast<uint32_t>(threads), kernel), "launch a kernel");
+  }
+
+  // The device's time for what `work` queues. It waits for the stream.
+  double Seconds(const std::function<void()>& work);
+
+ private:
+  void* AllocateBytes(size_t bytes);
+
+  Owned<cudaStream_t, cudaStreamDestroy> stream_;
+  std::vector<Owned<void*, cudaFree>> device_memory_;
+  std::vector<Owned<void*, cudaFreeHost>> host_memory_;
+  Owned<cudaEvent_t, cudaEventDestroy> start_;
+  Owned<cudaEvent_t, cudaEventDestroy> stop_;
+  Owned<cudnnHandle_t, cudnnDestroy> cudnn_;
+  Owned<cublasHandle_t, cublasDestroy_v2> cublas_;
+};
+
+// What `work` queues on a stream, recorded once to be replayed.
+class CapturedGraph {
+ public:
+  CapturedGraph(cudaStream_t stream, const std::function<void()>& work);
+
+  void Launch() const { CheckCuda(cudaGraphLaunch(executable_.get(), stream_), "launch a graph"); }
+
+ private:
+  cudaStream_t stream_;
+  Owned<cudaGraphExec_t, cudaGraphExecDestroy> executable_;
+};
+
+}  // namespace mlcomply::runners::cuda

@@ -1,0 +1,89 @@
+#include <sstream>
+
+#include "models/resnet.h"
+#include "runners/bench/cudnn_function.h"
+#include "runners/train.h"
+#include "tests/gpu/comparison.h"
+#include "tests/logger/recording.h"
+#include "tests/runners/convolution_samples.h"
+#include "tests/runners/made_up_data.h"
+
+namespace mlcomply::testing {
+namespace {
+
+using namespace runners;
+
+BOOST_AUTO_TEST_SUITE(backend_test)
+
+BOOST_AUTO_TEST_CASE(GradientsOfEveryOperatorMatchFiniteDifferences) {
+  ExpectFiniteDifferences(Trial(EveryOperator(), OnGpu()), 10);
+}
+
+BOOST_AUTO_TEST_CASE(ReplayedStepsMatchTheCpu) {
+  ExpectSameTraining(EveryOperator(), false, 20, 1e-4, 0.01);
+  ExpectSameTraining(models::FashionResNet(), false, 3, 1e-4, 0.02);
+}
+
+BOOST_AUTO_TEST_CASE(HalfPrecisionStepsStayNearTheCpu) {
+  ExpectSameTraining(EveryOperator(), true, 4, 5e-3, 0.15);
+  ExpectSameTraining(models::FashionResNet(), true, 2, 5e-3, 0.15);
+}
+
+BOOST_AUTO_TEST_CASE(EvaluationUsesRunningStatisticsAndCountsEachExampleOnce) {
+  ExpectCorrectEvaluation(Trial(EveryOperator(), OnGpu()));
+}
+
+BOOST_AUTO_TEST_CASE(AStepThatOverflowsIsSkippedUntilTheLossScaleFits) {
+  const Trial trial(EveryOperator(), OnGpu(true));
+  const size_t dense = trial.graph.parameters().size() - 2;
+  std::vector<float> huge = trial.backend->GetParameter(dense);
+  for (float& weight : huge) weight *= 2000;
+  trial.backend->SetParameter(dense, huge);
+  StepSettings settings = kSettings;
+  settings.schedule.base_rate = 1e-5;
+  const Plan step = trial.backend->PlanStep(trial.examples, settings);
+  const std::vector<float> first_filter = trial.backend->GetParameter(0);
+  step.Run();
+  BOOST_TEST((trial.backend->GetParameter(0) == first_filter && trial.backend->GetParameter(dense) == huge));
+  for (int i = 0; i < 12; ++i) step.Run();
+  const double change = RelativeError(trial.backend->GetParameter(0), first_filter);
+  BOOST_TEST((change > 0 && change < 10), change);
+}
+
+BOOST_AUTO_TEST_CASE(ARunLogsItsDeviceValuesAndTrainsAsOnTheCpu) {
+  const auto sink = std::make_shared<RecordingSink>();
+  TrainOptions options{.model = "fashion_resnet",
+                       .compliance_logging = true,
+                       .log = {.sinks = {sink}},
+                       .log_every_n = 2,
+                       .data_dir = MakeEasyData(6, 3),
+                       .batch_size = 2,
+                       .num_batches = 3,
+                       .seed = 1,
+                       .device = "cuda"};
+  const TrainResult logged = Train(options, false, nullptr);
+  EXPECT_CONTAINS(
+      Joined(sink->keys()),
+      "epoch_start train_loss opt_learning_rate train_loss opt_learning_rate epoch_stop eval_start");
+  options.compliance_logging = false;
+  options.device = "cpu";
+  const TrainResult on_cpu = Train(options, false, nullptr);
+  BOOST_TEST(RelativeError(logged.backend->GetParameter(0), on_cpu.backend->GetParameter(0)) < 0.05);
+}
+
+BOOST_AUTO_TEST_CASE(TheBenchmarkVerifiesCudnnAndReportsARefusal) {
+  std::vector<ConvolutionConfig> configs;
+  for (uint64_t seed = 0; seed < 12; ++seed)
+    configs.push_back(ParseConvolutionConfig(RandomConvolution(seed, seed >= 9, false)));
+  for (ConvolutionConfig& config : configs) config.algorithm = config.half_data ? 1 : 0;
+  configs[0].algorithm = 99;
+  std::ostringstream out;
+  BOOST_TEST(!RunCudnnFunction(configs, {1, 2, 1}, {GpuName(), true, MakeCudnnJob}, out, out));
+  BOOST_TEST(CountOf(out.str(), "[raw_data]") == 11U, out.str());
+  BOOST_TEST(CountOf(out.str(), "\nError: cuDNN failed") == 1U);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace mlcomply::testing

@@ -1,0 +1,243 @@
+#include <sys/mman.h>
+
+#include <chrono>
+#include <cstdlib>
+#include <cstring>
+#include <deque>
+#include <map>
+#include <memory>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include "tests/gpu/simulator/simulator.h"
+
+using Work = std::function<void()>;
+
+struct CUgraph_st {
+  std::vector<Work> nodes;
+};
+struct CUgraphExec_st : CUgraph_st {};
+struct CUevent_st {
+  std::chrono::steady_clock::time_point time;
+};
+struct CUstream_st {
+  std::deque<Work> queue;
+  std::unique_ptr<CUgraph_st> capture;
+};
+
+namespace {
+
+constexpr size_t kPage = 4096;
+
+struct Mapping {
+  char* start;
+  size_t bytes;  // Without the guard page.
+};
+
+std::map<void*, Mapping> mappings;
+size_t mapped_bytes = 0;
+std::set<cudaStream_t> streams;
+cudaStreamCaptureMode capture_mode = cudaStreamCaptureModeGlobal;
+
+bool IsForbiddenByCapture() {
+  for (cudaStream_t stream : streams) {
+    if (stream->capture && capture_mode != cudaStreamCaptureModeRelaxed) return true;
+  }
+  return false;
+}
+
+void Execute(cudaStream_t stream, size_t most) {
+  for (const auto& [address, mapping] : mappings)
+    mprotect(mapping.start, mapping.bytes, PROT_READ | PROT_WRITE);
+  for (; most > 0 && !stream->queue.empty(); --most, stream->queue.pop_front()) stream->queue.front()();
+  for (const auto& [address, mapping] : mappings) mprotect(mapping.start, mapping.bytes, PROT_NONE);
+}
+
+template <class T>
+cudaError_t Give(T* place, T value) {
+  *place = value;
+  return cudaSuccess;
+}
+
+template <class T>
+cudaError_t Delete(T* object) {
+  delete object;
+  return cudaSuccess;
+}
+
+}  // namespace
+
+namespace mlcomply::testing::simulator {
+
+Counts& counts() {
+  static Counts all{};
+  return all;
+}
+
+size_t& memory_limit() {
+  static size_t limit = size_t{1} << 30;
+  return limit;
+}
+
+cudaError_t Enqueue(cudaStream_t stream, std::function<void()> work) {
+  if (!streams.contains(stream)) return cudaErrorInvalidResourceHandle;
+  ++counts().launches;
+  stream->capture ? stream->capture->nodes.push_back(std::move(work))
+                  : stream->queue.push_back(std::move(work));
+  return cudaSuccess;
+}
+
+}  // namespace mlcomply::testing::simulator
+
+using namespace mlcomply::testing::simulator;
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the declarations are NVIDIA's.
+
+const char* cudaGetErrorString(cudaError_t /*error*/) { return "refused by the simulator"; }
+const char* cudaGetErrorName(cudaError_t /*error*/) { return "simulated"; }
+cudaError_t cudaDriverGetVersion(int* version) { return Give(version, CUDART_VERSION); }
+cudaError_t cudaGetDeviceCount(int* count) { return Give(count, 1); }
+cudaError_t cudaGetDevice(int* device) { return Give(device, 0); }
+cudaError_t cudaSetDevice(int device) { return device == 0 ? cudaSuccess : cudaErrorInvalidDevice; }
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int /*device*/) {
+  std::strcpy(properties->name, "Simulator");
+  return Give(&properties->major, 9);
+}
+
+cudaError_t cudaMemGetInfo(size_t* free_bytes, size_t* total_bytes) {
+  *total_bytes = memory_limit();
+  return Give(free_bytes, memory_limit() - mapped_bytes);
+}
+
+cudaError_t cudaMalloc(void** address, size_t bytes) {
+  if (IsForbiddenByCapture()) return cudaErrorStreamCaptureUnsupported;
+  const size_t aligned = (bytes + 255) / 256 * 256;
+  const size_t pages = (aligned + kPage - 1) / kPage * kPage;
+  if (mapped_bytes + pages > memory_limit()) return cudaErrorMemoryAllocation;
+  ++counts().allocations;
+  mapped_bytes += pages;
+  auto* start = static_cast<char*>(
+      mmap(nullptr, pages + kPage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  std::memset(start, 0xFF, pages);
+  mprotect(start, pages + kPage, PROT_NONE);
+  mappings[*address = start + pages - aligned] = {start, pages};
+  return cudaSuccess;
+}
+
+cudaError_t cudaFree(void* address) {
+  const Mapping mapping = mappings.extract(address).mapped();
+  mapped_bytes -= mapping.bytes;
+  munmap(mapping.start, mapping.bytes + kPage);
+  return cudaSuccess;
+}
+
+cudaError_t cudaHostAlloc(void** address, size_t bytes, unsigned /*flags*/) {
+  if (IsForbiddenByCapture()) return cudaErrorStreamCaptureUnsupported;
+  ++counts().allocations;
+  return Give(address, std::memset(std::aligned_alloc(kPage, (bytes / kPage + 1) * kPage), 0xFF, bytes));
+}
+
+cudaError_t cudaHostRegister(void* /*address*/, size_t /*bytes*/, unsigned /*flags*/) {
+  return IsForbiddenByCapture() ? cudaErrorStreamCaptureUnsupported : cudaSuccess;
+}
+
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
+  attributes->type = cudaMemoryTypeUnregistered;
+  for (const auto& [address, mapping] : mappings) {
+    if (pointer >= address && pointer < mapping.start + mapping.bytes)
+      attributes->type = cudaMemoryTypeDevice;
+  }
+  return cudaSuccess;
+}
+
+cudaError_t cudaFreeHost(void* address) {
+  std::free(address);
+  return cudaSuccess;
+}
+
+cudaError_t cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned /*flags*/) {
+  return Give(on_device, on_host);
+}
+
+cudaError_t cudaMemsetAsync(void* address, int value, size_t bytes, cudaStream_t stream) {
+  return Enqueue(stream, [=] { std::memset(address, value, bytes); });
+}
+
+cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind /*kind*/,
+                            cudaStream_t stream) {
+  return Enqueue(stream, [=] { std::memcpy(to, from, bytes); });
+}
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) {
+  return Give(stream, *streams.insert(new CUstream_st).first);
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+  Execute(stream, SIZE_MAX);
+  streams.erase(stream);
+  return Delete(stream);
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+  if (stream->capture || IsForbiddenByCapture()) return cudaErrorStreamCaptureUnsupported;
+  ++counts().waits;
+  Execute(stream, SIZE_MAX);
+  return cudaSuccess;
+}
+
+cudaError_t cudaDeviceSynchronize() {
+  if (IsForbiddenByCapture()) return cudaErrorStreamCaptureUnsupported;
+  ++counts().waits;
+  for (cudaStream_t stream : streams) Execute(stream, SIZE_MAX);
+  return cudaSuccess;
+}
+
+// The device moves on a little whenever it is asked.
+cudaError_t cudaStreamQuery(cudaStream_t stream) {
+  if (stream->capture) return cudaErrorStreamCaptureUnsupported;
+  Execute(stream, 4);
+  return stream->queue.empty() ? cudaSuccess : cudaErrorNotReady;
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t* event) { return Give(event, new CUevent_st); }
+cudaError_t cudaEventDestroy(cudaEvent_t event) { return Delete(event); }
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+  return Enqueue(stream, [=] { event->time = std::chrono::steady_clock::now(); });
+}
+
+cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t stop) {
+  return Give(milliseconds, std::chrono::duration<float, std::milli>(stop->time - start->time).count());
+}
+
+cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode* mode) {
+  return Give(mode, std::exchange(capture_mode, *mode));
+}
+
+cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode /*mode*/) {
+  stream->capture = std::make_unique<CUgraph_st>();
+  return cudaSuccess;
+}
+
+cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
+  return Give(graph, stream->capture.release());
+}
+cudaError_t cudaGraphDestroy(cudaGraph_t graph) { return Delete(graph); }
+cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) { return Delete(executable); }
+
+cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
+                                 unsigned long long /*flags*/) {
+  return Give(executable, new CUgraphExec_st{*graph});
+}
+
+cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
+  ++counts().graph_launches;
+  stream->queue.emplace_back([nodes = executable->nodes] {
+    for (const Work& node : nodes) node();
+  });
+  return cudaSuccess;
+}
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

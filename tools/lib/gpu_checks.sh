@@ -1,0 +1,97 @@
+#!/usr/bin/env bash
+# The program of the bundle that tools/gpu-check packs. It carries on past a failure, and ends within ten minutes.
+set -uo pipefail
+here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+# shellcheck source=tools/lib/tally.sh
+source "$here/tally.sh"
+report=${REPORT:-${OUT:-.}/gpu-report.txt}
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+export LD_LIBRARY_PATH=$here/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} TEST_TMPDIR=$scratch
+run=$here/bin/mlcomply-run
+
+missing_libraries() { ldd "$run" 2>&1 | awk '/not found/ { printf "%s ", $0 }' | tr -d '\t'; }
+
+# NVIDIA's pip wheels keep their libraries in nvidia/*/lib.
+add_wheel_libraries() {
+  local python site folder
+  for python in python3 python; do
+    while read -r site; do
+      for folder in "$site"/nvidia/*/lib; do
+        [[ -d $folder ]] && LD_LIBRARY_PATH+=:$folder
+      done
+    done < <("$python" -c 'import sys; print("\n".join(sys.path))' 2>/dev/null)
+  done
+}
+
+# Runs a command for that many seconds at most, and for less if the ten minutes are nearly over.
+within() {
+  local left=$((580 - SECONDS))
+  timeout -k 5 "$((left < 1 ? 1 : left < $1 ? left : $1))" "${@:2}"
+}
+
+demo() {
+  local log=$scratch/demo$#.log
+  within 50 "$run" train --model fashion_resnet --device cuda --data_dir "$here/data" --seed 1 \
+    --ml_perf_compliance_logging --log_file "$log" "$@" && "$here/bin/mlcomply" check "$log"
+}
+
+sanitize() {
+  local sanitizer
+  sanitizer=$(PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin command -v compute-sanitizer) || {
+    skip "compute-sanitizer, as it is not installed"
+    return
+  }
+  # Only our own kernels, and not cuDNN's own failed probes.
+  within 120 "$sanitizer" --error-exitcode 1 --report-api-errors no --kernel-name kns=RunKernel "$here/bin/gpu_test" \
+    --run_test='backend_test/Gradients*,Half*,Evaluation*' --run_test='deferred_test/EveryScalar*,AGraph*,Several*' \
+    >"$scratch/sanitizer" 2>&1
+  local status=$?
+  if grep -qiE '^=========.*(device not supported|insufficient privilege)' "$scratch/sanitizer"; then
+    skip "compute-sanitizer, as this machine refuses it"
+  else
+    step compute-sanitizer test $status == 0
+    ((status != 124)) || echo "It ran out of time."
+  fi
+  tail -n 40 "$scratch/sanitizer"
+}
+
+# Two defaults ask for fused Winograd, which newer GPUs may lack. Any other failure counts.
+benchmark() {
+  local out=$scratch/bench winograd
+  within 60 "$run" bench cudnn-function --device cuda --num_warmup 2 --num_steps 10 --num_in_step 20 | tee "$out"
+  winograd=$(grep -A 1 -E '^\[function config.*"algo":[46],' "$out" | grep -c '^Error.*NOT_SUPPORTED')
+  (($(grep -c '^\[raw_data' "$out") + winograd == 18))
+}
+
+check_all() {
+  echo "mlcomply $(<"$here/version"), $(date -u +%FT%TZ)"
+  nvidia-smi --query-gpu=name,driver_version,memory.total --format=csv,noheader 2>/dev/null
+  [[ -z $(missing_libraries) ]] || add_wheel_libraries
+  if [[ -n $(missing_libraries) ]]; then
+    [[ -e /dev/nvidiactl || -e /dev/dxg ]] || echo "Nothing was checked: there is no GPU, or no NVIDIA driver is installed."
+    echo "The programs cannot start: $(missing_libraries)"
+    echo "Install cuDNN 9 and cuBLAS, in the system or with pip, or name their folders in LD_LIBRARY_PATH."
+    return 2
+  fi
+  ldd "$run" | grep -E 'libcudnn|libcublas\.'
+  local probe
+  probe=$(within 60 "$here/bin/gpu_test" --run_test=deferred_test/ABadCall* 2>&1)
+  if [[ $probe == *skipped:* ]]; then
+    echo "Nothing was checked: ${probe##*, as }."
+    return 2
+  fi
+  step "deferred values: no wait, graph replay, streams, overflow" within 60 "$here/bin/gpu_test" --run_test=deferred_test
+  step "operators and whole steps against the references" within 120 "$here/bin/gpu_test" --run_test=backend_test,real_gpu_test
+  step "the demo to 90% in fp32" demo
+  step "the demo to 90% in fp16" demo --use_fp16
+  step cudnn-function benchmark
+  step "timings" within 200 python3 "$here/timings.py" "$here/bin/training_benchmark"
+  sanitize
+  finish
+}
+
+check_all 2>&1 | tee "$report"
+status=${PIPESTATUS[0]}
+echo "The report is in $report." >&2
+exit "$status"
