@@ -6,8 +6,8 @@
 #include "logger/cuda/scalar_type.h"
 #include "logger/log.h"
 
-struct __half;         // NOLINT(bugprone-reserved-identifier): CUDA's own names.
-struct __nv_bfloat16;  // NOLINT(bugprone-reserved-identifier)
+struct __half;
+struct __nv_bfloat16;
 
 namespace mlcomply {
 namespace internal {

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # The program of the bundle that tools/gpu-check packs. It carries on past a failure, and ends within ten minutes.
+# shellcheck disable=SC2317 # It takes the functions that `step` calls for unreachable.
 set -uo pipefail
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 # shellcheck source=tools/lib/tally.sh

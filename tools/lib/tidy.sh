@@ -4,7 +4,8 @@ set -euo pipefail
 flags=(-std=c++20 -I. -DBOOST_TEST_DYN_LINK -DSPDLOG_COMPILED_LIB -DSPDLOG_FMT_EXTERNAL -isystem "$CUDA_HOME/include")
 note=$1/$({ clang-tidy-14 --version && cat .clang-tidy "$0" && g++ -E -C "${flags[@]}" "$2"; } | sha256sum | cut -c 1-40)
 [[ -e $note ]] && exit
-if ! findings=$(clang-tidy-14 --quiet "$2" -- "${flags[@]}" 2>&1); then
+# Templates are checked where they are instantiated, which spares most of Boost.
+if ! findings=$(clang-tidy-14 --quiet "$2" -- "${flags[@]}" -fdelayed-template-parsing 2>&1); then
   echo "$findings"
   exit 1
 fi
