@@ -63,9 +63,9 @@ class Lane {
  private:
   static void PrefetchForWriting(const QueuedRecord* slot) {
 #if defined(__x86_64__)
-    asm("prefetchw %a0"
+    asm("prefetchw (%0)"
         :
-        : "p"(slot));  // The builtin fetches for reading unless the build targets a newer processor.
+        : "r"(slot));  // The builtin fetches for reading unless the build targets a newer processor.
 #else
     __builtin_prefetch(slot, 1);
 #endif

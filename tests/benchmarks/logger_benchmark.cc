@@ -30,9 +30,9 @@ Value TimeDisabled(const Call& call) {
   std::vector<double> ns(21);
   for (double& sample : ns) {
     sample = 1e9 / kCalls * SecondsOf([&] {
-               // Unrolled, or the figure is the loop's own, and changes fourfold with its alignment.
+    // Unrolled, or the figure is the loop's own, and changes fourfold with its alignment.
 #pragma GCC unroll 8
-      for (int64_t step = 0; step < kCalls; ++step) call(step);
+               for (int64_t step = 0; step < kCalls; ++step) call(step);
              });
   }
   return Value::Object{{"median_ns", Quantile(ns, 0.5)}};
