@@ -197,8 +197,9 @@ ConvolutionConfig DefaultConfig(ConvolutionPass pass, int inputs, int outputs, i
 
 }  // namespace
 
-ConvolutionConfig ParseConvolutionConfig(const std::string& yaml) {
+ConvolutionConfig ParseConvolutionConfig(std::string yaml) {
   if (yaml.size() > kMaxTextBytes) throw Error("the configuration is longer than 64 KiB");
+  std::ranges::replace(yaml, '\r', '\n');  // yaml-cpp does not take a bare CR for a line end.
   try {
     return ConfigReader(YAML::Load(yaml)).Read();
   } catch (const YAML::Exception& error) {

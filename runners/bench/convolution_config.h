@@ -9,7 +9,7 @@
 namespace mlcomply::runners {
 
 // Reads YAML, of which JSON is a part. Throws an Error that names the field at fault.
-ConvolutionConfig ParseConvolutionConfig(const std::string& yaml);
+ConvolutionConfig ParseConvolutionConfig(std::string yaml);
 
 // SuperBench's 18: three passes of three layers, in floats and in halves.
 std::vector<ConvolutionConfig> DefaultConvolutionConfigs();

@@ -46,6 +46,7 @@ BOOST_AUTO_TEST_CASE(AMistakeNamesItsField) {
   EXPECT_CONTAINS(MistakeIf(R"("padA":[1,1])", R"("padA":[1])"), "padA must be a list of 2");
   EXPECT_CONTAINS(MistakeIf(R"("inputType":0)", R"("inputType":1)"), "inputType must be 0");
   EXPECT_CONTAINS(MistakeIf("BackwardFilter", "Sideways"), "name must be one of");
+  BOOST_TEST(MistakeIf(",", ",\r") == "no error");
   EXPECT_CONTAINS(MistakeIf("}", ""), "neither JSON nor YAML");
 }
 
