@@ -19,14 +19,22 @@ cc_library(
     name = "checker",
     srcs = [
         "checker.cc",
+        "format_check.cc",
+        "format_check.h",
         "log_check.cc",
         "log_check.h",
+        "parallel.cc",
     ],
-    hdrs = ["checker.h"],
+    hdrs = [
+        "checker.h",
+        "parallel.h",
+    ],
+    linkopts = ["-pthread"],
     visibility = ["//visibility:public"],
     deps = [
         ":engine",
         ":finding",
+        ":official",
         ":reader",
         ":rules",
         "//tools/vendor:fmt",
@@ -44,6 +52,7 @@ cc_library(
     srcs = glob(["reader/*.cc"]),
     hdrs = glob(["reader/*.h"]),
     deps = [
+        ":finding",
         "//logger:event",
         "//logger:line_format",
         "//tools/vendor:rapidjson",
@@ -51,12 +60,58 @@ cc_library(
     ],
 )
 
+cc_library(
+    name = "yaml",
+    srcs = ["yaml/yaml_document.cc"],
+    hdrs = glob(["yaml/*.h"]),
+    deps = [
+        "//logger:status",
+        "//tools/vendor:yaml_cpp",
+    ],
+)
+
+cc_binary(
+    name = "embed",
+    srcs = ["yaml/embed.cc"],
+    deps = [":yaml"],
+)
+
 genrule(
     name = "embedded_rules",
     srcs = glob(["rules/data/*.yaml"]),
     outs = ["embedded_rules.cc"],
-    cmd = "$(location rules/embed.sh) $(SRCS) > $@",
-    tools = ["rules/embed.sh"],
+    cmd = "$(location :embed) EmbeddedRuleFiles $(SRCS) > $@",
+    tools = [":embed"],
+)
+
+filegroup(
+    name = "rule_files",
+    srcs = glob(["rules/data/*.yaml"]),
+)
+
+cc_library(
+    name = "python",
+    srcs = glob(["python/*.cc"]),
+    hdrs = glob(["python/*.h"]),
+    deps = [
+        "//logger:event",
+        "//logger:line_format",
+        "//tools/vendor:fmt",
+    ],
+)
+
+cc_library(
+    name = "official",
+    srcs = glob(["official/*.cc"]),
+    hdrs = glob(["official/*.h"]),
+    deps = [
+        ":engine",
+        ":python",
+        ":reader",
+        ":rules",
+        ":yaml",
+        "//tools/vendor:fmt",
+    ],
 )
 
 cc_library(
@@ -65,10 +120,11 @@ cc_library(
     hdrs = glob(["rules/*.h"]),
     deps = [
         ":reader",
+        ":yaml",
         "//logger:event",
         "//logger:line_format",
+        "//logger:tags",
         "//tools/vendor:fmt",
-        "//tools/vendor:yaml_cpp",
     ],
 )
 
@@ -88,9 +144,10 @@ cc_library(
 cc_library(
     name = "report",
     srcs = glob(["report/*.cc"]),
-    hdrs = ["report/render.h"],
+    hdrs = glob(["report/*.h"]),
     visibility = ["//visibility:public"],
     deps = [
+        ":engine",
         ":finding",
         "//tools/vendor:fmt",
         "//tools/vendor:rapidjson",

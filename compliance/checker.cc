@@ -2,72 +2,120 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
+
 #include "compliance/log_check.h"
+#include "compliance/official/config_chain.h"
 #include "compliance/reader/file_reader.h"
+#include "compliance/reader/line_recording.h"
 #include "logger/status.h"
 
 namespace mlcomply::compliance {
+namespace {
 
-Checker::Checker(CheckOptions options, const RuleBook& book)
-    : options_(std::move(options)), known_(book.rulesets()) {
+bool IsAboutReading(const Finding& finding) {
+  return finding.rule == "malformed-record" || finding.rule == "no-records" || finding.rule == "record-too-large";
+}
+
+bool RestsOnTheRound(const Finding& finding) {
+  return finding.rule == "unchecked-value" || finding.rule == "eval-schedule" || finding.rule == "status-mismatch";
+}
+
+}  // namespace
+
+bool Passes(const std::vector<Finding>& findings, const CheckOptions& options) {
+  return std::ranges::none_of(findings, [&](const Finding& finding) {
+    return finding.severity == Severity::kError || options.strict || (options.werror && finding.severity == Severity::kWarning);
+  });
+}
+
+Checker::Checker(CheckOptions options, const RuleBook& book) : options_(std::move(options)), book_(book.With(options_.rules)) {
   if (options_.level != 1 && options_.level != 2) throw Error("the level must be 1 or 2");
-  for (const Ruleset ruleset : known_) {
+  const std::vector<Ruleset> known = book_.rulesets();
+  for (const Ruleset ruleset : known) {
     if (!options_.usage.empty() && ruleset.usage != ParseUsage(options_.usage)) continue;
     if (!options_.ruleset.empty() && ruleset.round != ParseRound(options_.ruleset)) continue;
-    candidates_.push_back(book.Select(ruleset, options_.level));
+    candidates_.push_back(ruleset);
   }
-  if (candidates_.empty()) {
-    const char* space = options_.usage.empty() || options_.ruleset.empty() ? "" : " ";
-    FailWithoutRules(fmt::format("there are no rules for '{}{}{}'", options_.usage, space, options_.ruleset));
-  }
-}
-
-void Checker::FailWithoutRules(const std::string& what) const {
+  if (!options_.config.empty()) ChooseForConfig();
+  if (!candidates_.empty()) return;
   std::vector<std::string> names;
-  for (const Ruleset ruleset : known_) names.push_back(ToString(ruleset));
-  throw Error(fmt::format("{}; --usage and --ruleset can choose: {}", what, fmt::join(names, ", ")));
+  names.reserve(known.size());
+  for (const Ruleset ruleset : known) names.push_back(ToString(ruleset));
+  throw Error(fmt::format("there are no rules for '{}{}{}'; give the round's official ones with --config, or choose: {}", options_.usage,
+                          options_.usage.empty() || options_.ruleset.empty() ? "" : " ", options_.ruleset, fmt::join(names, ", ")));
 }
 
-Report Checker::CheckFile(const std::string& path) const {
-  LogCheck check(candidates_);
-  ReadPieces(path, [&](std::string_view piece) {
-    check.Feed(piece);
-    return !check.refused();
-  });
-  return Conclude(check, path);
+void Checker::ChooseForConfig() {
+  if (!options_.rules.empty()) throw Error("--config replaces the rules that --rules adds to; give one of them");
+  config_ = std::make_shared<ConfigChain>(options_.config);
+  const std::optional<Ruleset> folder = config_->FolderRuleset();
+  const std::optional<Round> round = options_.ruleset.empty() && folder ? folder->round : ParseRound(options_.ruleset);
+  if (round && (candidates_.size() != 1 || options_.ruleset.empty())) {
+    const Ruleset named{!options_.usage.empty() ? ParseUsage(options_.usage) : folder.value_or(Ruleset()).usage, *round};
+    if (!Exists(named)) later_round_ = named;
+    candidates_ = {Exists(named) ? named : LatestRuleset(named.usage)};
+  }
+  if (std::erase_if(candidates_, [](Ruleset each) { return FormatOf(each) == LineFormat::kV05; }) > 0 && candidates_.empty())
+    throw Error("0.5.0 has no official rule files; leave out --config");
+}
+
+Report Checker::CheckFile(const std::string& path, const Observer& observer) const {
+  std::error_code ignored;
+  const bool repeatable = config_ && path != "-" && std::filesystem::is_regular_file(path, ignored);
+  return Check(path, [&](const auto& take) { ReadPieces(path, take); }, repeatable, observer);
 }
 
 Report Checker::CheckText(std::string_view log, const std::string& name) const {
-  LogCheck check(candidates_);
-  check.Feed(log);
-  return Conclude(check, name);
+  return Check(name, [&](const auto& take) { take(log); }, true, {});
 }
 
-Report Checker::Conclude(LogCheck& check, const std::string& path) const {
-  check.EndInput();
-  const std::optional<LineFormat> format = options_.ruleset.empty() ? check.commonest_format() : std::nullopt;
-  Engine* chosen = nullptr;
-  for (Engine& engine : check.engines()) {
-    const RoundRules& rules = engine.rules();
-    if (format && *format != FormatOf(rules.ruleset)) continue;
-    if (std::ranges::count(rules.benchmarks, engine.benchmark()) > 0) {
-      chosen = &engine;
-      break;
-    }
-    if (chosen == nullptr && (!options_.usage.empty() || rules.ruleset.usage == Usage::kTraining))
-      chosen = &engine;
+Report Checker::Check(const std::string& name, const Source& source, bool repeatable, const Observer& observer) const {
+  LineRecording recording;
+  const Observer record = [&](const MarkedLine& line) {
+    recording.Add(line);
+    if (observer) observer(line);
+  };
+  Report report;
+  {
+    LogCheck check(book_, candidates_, options_.level, config_ ? record : observer);
+    source([&](std::string_view piece) {
+      check.Feed(piece);
+      return !check.refused();
+    });
+    report = check.Conclude();
   }
-  if (chosen == nullptr) FailWithoutRules(path + ": there are no rules for this log's round and benchmark");
-
-  Report report = check.Conclude(*chosen);
-  report.path = path;
-  if (format)
-    std::ranges::move(check.AdviseOnOtherFormats(report.ruleset), std::back_inserter(report.findings));
-  report.passed = std::ranges::none_of(report.findings, [&](const Finding& finding) {
-    return finding.severity == Severity::kError || options_.strict ||
-           (options_.werror && finding.severity == Severity::kWarning);
-  });
+  report.path = name;
+  const auto replay = [&](const Observer& take) {
+    if (recording.complete()) return recording.Replay(take);
+    if (!repeatable) throw Error("--config goes through a log several times, and this stream has more than 16 MiB of records; save it to a file");
+    LineScanner scanner(take);
+    source([&](std::string_view piece) {
+      scanner.Feed(piece);
+      return true;
+    });
+    scanner.Finish();
+  };
+  if (config_) ApplyConfig(replay, report);
+  report.passed = Passes(report.findings, options_);
   return report;
+}
+
+// The built-in rules keep their say on reading the log, and their advice.
+void Checker::ApplyConfig(const std::function<void(const Observer&)>& replay, Report& report) const {
+  std::vector<Finding>& findings = report.findings;
+  std::erase_if(findings, [&](const Finding& finding) {
+    return finding.severity == Severity::kAdvice ? later_round_ && RestsOnTheRound(finding) : !IsAboutReading(finding);
+  });
+  const LineFormat format = FormatOf(report.ruleset);
+  report.ruleset = later_round_.value_or(report.ruleset);
+  if (report.records == 0 || std::ranges::count(findings, "record-too-large", &Finding::rule) > 0) return;
+  try {
+    std::ranges::move(config_->Check(replay, format), std::back_inserter(findings));
+  } catch (const Error& error) {
+    throw Error(report.path + ": " + error.what());
+  }
+  SortFindings(findings);
 }
 
 }  // namespace mlcomply::compliance

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <tuple>
 #include <vector>
 
@@ -26,17 +27,21 @@ struct Finding {
   int64_t repeats = 0;    // How many later records have the same fault.
 };
 
-// Errors first; then by line, those without one last.
+inline constexpr std::string_view kSecondAttempt = "second-attempt";
+
+// A second attempt first, since it explains the rest; then errors; then by line, those without one last.
 inline void SortFindings(std::vector<Finding>& findings) {
-  std::stable_sort(findings.begin(), findings.end(), [](const Finding& a, const Finding& b) {
-    return std::tuple(a.severity, a.line == 0, a.line) < std::tuple(b.severity, b.line == 0, b.line);
-  });
+  const auto rank = [](const Finding& finding) {
+    return std::tuple(finding.rule != kSecondAttempt, finding.severity, finding.line == 0, finding.line);
+  };
+  std::stable_sort(findings.begin(), findings.end(), [&](const Finding& a, const Finding& b) { return rank(a) < rank(b); });
 }
 
 struct Report {
   std::string path{};
   Ruleset ruleset{};
   std::string benchmark{};  // Empty if the log names none.
+  std::string division{};
   int64_t records = 0;
   bool resembles_a_log = false;  // Even if it has no record of this round.
   bool passed = false;

@@ -9,15 +9,8 @@ namespace {
 
 constexpr std::array kFormats = {LineFormat::kMllog, LineFormat::kV06, LineFormat::kV05};
 constexpr size_t kBeginningBytes = 64;
-constexpr size_t kListedFaults = 10;
 
-Finding PastLimit(const std::string& cause) {
-  return {.rule = "record-too-large",
-          .message = "the record is refused, and the log is not read further: " + cause,
-          .expected = "at most 16 MiB and 256 levels",
-          .found = "more",
-          .help = "log large data to a file of its own"};
-}
+size_t Index(LineFormat format) { return static_cast<size_t>(format); }
 
 bool LooksLikeUtf16(std::string_view beginning) {
   const auto zeros = static_cast<size_t>(std::ranges::count(beginning, '\0'));
@@ -27,14 +20,18 @@ bool LooksLikeUtf16(std::string_view beginning) {
 
 std::string_view RoundsThatUse(LineFormat format) {
   static constexpr std::array<std::string_view, 3> kRounds = {"0.5.0", "0.6.0", "0.7.0 and later"};
-  return kRounds[static_cast<size_t>(format)];
+  return kRounds[Index(format)];
 }
 
 }  // namespace
 
-LogCheck::LogCheck(const std::vector<RoundRules>& candidates)
-    : scanner_([this](const MarkedLine& line) { Accept(line); }) {
-  for (const RoundRules& rules : candidates) engines_.emplace_back(rules);
+LogCheck::LogCheck(const RuleBook& book, const std::vector<Ruleset>& candidates, int level, LineObserver observer)
+    : observer_(std::move(observer)), scanner_([this](const MarkedLine& line) { Accept(line); }) {
+  for (const LineFormat format : kFormats) {
+    std::vector<Ruleset> fitting;
+    std::ranges::copy_if(candidates, std::back_inserter(fitting), [&](Ruleset each) { return FormatOf(each) == format; });
+    if (!fitting.empty()) checks_[Index(format)].emplace(book, std::move(fitting), level);
+  }
 }
 
 void LogCheck::Feed(std::string_view bytes) {
@@ -42,50 +39,31 @@ void LogCheck::Feed(std::string_view bytes) {
   scanner_.Feed(bytes);
 }
 
+bool LogCheck::refused() const {
+  return scanner_.oversized_line() != 0 ||
+         std::ranges::any_of(checks_, [](const auto& check) { return check && check->refusal(); });
+}
+
 void LogCheck::Accept(const MarkedLine& line) {
-  if (too_deep_) return;
+  if (observer_) observer_(line);
   for (const LineFormat format : kFormats) {
-    const std::string_view record = FindRecord(line.text, format);
+    if (!line.crowded && !line.text.starts_with(MarkerOf(format))) continue;
+    const std::string_view record = line.crowded ? FindRecord(line.text, format) : line.text;
     if (record.empty()) continue;
-    // 0.6.0's marker begins the later one too.
-    if (format != LineFormat::kV06 || record.starts_with(":::MLL "))
-      ++tallies_[static_cast<size_t>(format)].lines;
-    const auto reads = [&](const Engine& engine) { return FormatOf(engine.rules().ruleset) == format; };
-    if (std::ranges::any_of(engines_, reads)) AcceptRecord(format, {line.number, record, line.terminated});
+    // 0.6.0's marker begins the later one too. Such a line fails a 0.6.0 log, but does not make it one.
+    const bool foreign = format == LineFormat::kV06 && !record.starts_with(":::MLL ");
+    int64_t& lines = lines_[Index(format)];
+    if (!foreign) ++lines;
+    if (foreign && lines == 0 && lines_[Index(LineFormat::kMllog)] > 1) continue;
+    if (auto& check = checks_[Index(format)]) check->Accept({line.number, record, line.terminated}, line.text);
   }
 }
 
-void LogCheck::AcceptRecord(LineFormat format, const Place& place) {
-  FormatTally& tally = tallies_[static_cast<size_t>(format)];
-  const std::optional<ParseFault> fault = ParseRecord(place.text, format, event_);
-  if (!fault) {
-    ++tally.parsed;
-    for (Engine& engine : engines_) {
-      if (FormatOf(engine.rules().ruleset) == format) engine.Accept(event_, place);
-    }
-  } else if (fault->past_limit) {
-    too_deep_ = KeptPlace(place).Locate(PastLimit(fault->cause));
-  } else if (tally.faults.size() == kListedFaults) {
-    tally.faults.push_back(KeptPlace(place).Locate({.rule = "malformed-record",
-                                                    .message = "one more record cannot be read",
-                                                    .help = "mend the records above, and check again"}));
-  } else if (tally.faults.size() > kListedFaults) {
-    ++tally.faults.back().repeats;
-  } else {
-    tally.faults.push_back(KeptPlace(place).Locate(
-        {.rule = "malformed-record",
-         .message = "the record cannot be read: " + fault->cause,
-
-         .help = place.terminated ? "write each record as one whole line of this round's format, with no "
-                                    "other output inside or after it"
-                                  : "the file ends inside this record; get the rest of it, or run again"}));
-  }
-}
-
-std::optional<LineFormat> LogCheck::commonest_format() const {
-  const auto lines = [&](LineFormat format) { return tallies_[static_cast<size_t>(format)].lines; };
-  const LineFormat commonest = *std::ranges::max_element(kFormats, {}, lines);
-  return lines(commonest) > 0 ? std::optional(commonest) : std::nullopt;
+LineFormat LogCheck::ChooseFormat() const {
+  return *std::ranges::max_element(kFormats, {}, [&](LineFormat format) {
+    const auto& check = checks_[Index(format)];
+    return std::tuple(check.has_value(), check && check->refusal(), lines_[Index(format)]);
+  });
 }
 
 Finding LogCheck::NoRecords(Ruleset ruleset) const {
@@ -94,11 +72,12 @@ Finding LogCheck::NoRecords(Ruleset ruleset) const {
                   .expected = fmt::format("lines with \"{}\"", MarkerOf(FormatOf(ruleset))),
                   .found = "none",
                   .help = "turn compliance logging on, and check the file that the run's log went to"};
+  const auto* commonest = std::ranges::max_element(lines_);
   if (beginning_.empty()) {
     finding.message = "the file is empty";
-  } else if (const auto format = commonest_format()) {
+  } else if (*commonest > 0) {
     finding.message = fmt::format("the records have the line format of {}, not that of {}",
-                                  RoundsThatUse(*format), ToString(ruleset));
+                                  RoundsThatUse(static_cast<LineFormat>(commonest - lines_.begin())), ToString(ruleset));
     finding.help = "give the log's own round with --ruleset";
   } else if (LooksLikeUtf16(beginning_)) {
     finding.message = "the file is UTF-16, in which the official tools find no record";
@@ -107,37 +86,30 @@ Finding LogCheck::NoRecords(Ruleset ruleset) const {
   return finding;
 }
 
-std::vector<Finding> LogCheck::AdviseOnOtherFormats(Ruleset ruleset) const {
-  std::vector<Finding> advice;
+void LogCheck::AdviseOnOtherFormats(Report& report) const {
   for (const LineFormat format : kFormats) {
-    const int64_t lines = tallies_[static_cast<size_t>(format)].lines;
-    if (format == FormatOf(ruleset) || lines == 0) continue;
-    advice.push_back({.severity = Severity::kAdvice,
-                      .rule = "other-format",
-                      .message = fmt::format("{} lines in the format of {} were not checked", lines,
-                                             RoundsThatUse(format)),
-                      .help = "say with --ruleset which round the log belongs to"});
+    const int64_t lines = lines_[Index(format)];
+    if (format == FormatOf(report.ruleset) || lines == 0 || !checks_[Index(format)]) continue;
+    report.findings.push_back({.severity = Severity::kAdvice,
+                               .rule = "other-format",
+                               .message = fmt::format("{} lines in the format of {} were not checked", lines, RoundsThatUse(format)),
+                               .help = "say with --ruleset which round the log belongs to"});
   }
-  return advice;
 }
 
-Report LogCheck::Conclude(Engine& engine) {
-  const Ruleset ruleset = engine.rules().ruleset;
-  const FormatTally& tally = tallies_[static_cast<size_t>(FormatOf(ruleset))];
-  Report report{.ruleset = ruleset,
-                .benchmark = engine.benchmark(),
-                .records = tally.lines,
-                .resembles_a_log = commonest_format() || LooksLikeUtf16(beginning_)};
-  if (too_deep_) {
-    report.findings = {*too_deep_};
-  } else if (scanner_.oversized_line() != 0) {
-    report.findings = {KeptPlace({scanner_.oversized_line()}).Locate(PastLimit("it is larger than 16 MiB"))};
-  } else if (tally.lines == 0) {
-    report.findings = {NoRecords(ruleset)};
+Report LogCheck::Conclude() {
+  scanner_.Finish();
+  const LineFormat format = ChooseFormat();
+  Report report = checks_[Index(format)]->Conclude();
+  report.records = lines_[Index(format)];
+  report.resembles_a_log = std::ranges::max(lines_) > 0 || LooksLikeUtf16(beginning_);
+  if (checks_[Index(format)]->refusal()) return report;
+  if (scanner_.oversized_line() != 0) {
+    report.findings = {KeptPlace({scanner_.oversized_line()}).Locate(RecordPastLimit("it is larger than 16 MiB"))};
+  } else if (report.records == 0) {
+    report.findings = {NoRecords(report.ruleset)};
   } else {
-    if (tally.parsed > 0) report.findings = engine.Finish();
-    report.findings.insert(report.findings.begin(), tally.faults.begin(), tally.faults.end());
-    SortFindings(report.findings);
+    AdviseOnOtherFormats(report);
   }
   return report;
 }

@@ -1,60 +1,46 @@
 #pragma once
 
 #include <array>
-#include <deque>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "compliance/engine/engine.h"
-#include "compliance/finding.h"
+#include "compliance/format_check.h"
 #include "compliance/reader/line_scanner.h"
 
 namespace mlcomply::compliance {
 
-// The check of one log whose bytes arrive in pieces, under each ruleset that it may belong to.
+// Is shown each marked line, so that the log need not be read again for another purpose.
+using LineObserver = std::function<void(const MarkedLine&)>;
+
+// The check of one log whose bytes arrive in pieces.
 class LogCheck {
  public:
-  // What the log has of one line format.
-  struct FormatTally {
-    int64_t lines = 0;
-    int64_t parsed = 0;
-    std::vector<Finding> faults;
-  };
-
-  // The candidates must outlive the check.
-  explicit LogCheck(const std::vector<RoundRules>& candidates);
+  // The book must outlive the check. The candidates are in its order, and not empty.
+  LogCheck(const RuleBook& book, const std::vector<Ruleset>& candidates, int level, LineObserver observer = {});
 
   void Feed(std::string_view bytes);
 
   // True once a record past a limit has ended the check.
-  bool refused() const { return too_deep_ || scanner_.oversized_line() != 0; }
+  bool refused() const;
 
-  // Call after the last piece, and before the functions below.
-  void EndInput() { scanner_.Finish(); }
-
-  // The format that most marked lines have; empty if there is none.
-  std::optional<LineFormat> commonest_format() const;
-
-  std::vector<Finding> AdviseOnOtherFormats(Ruleset ruleset) const;
-
-  std::deque<Engine>& engines() { return engines_; }
-
-  // The findings under one of engines(); no verdict yet.
-  Report Conclude(Engine& engine);
+  // Call once, after the last piece. The report has no path and no verdict yet.
+  Report Conclude();
 
  private:
   void Accept(const MarkedLine& line);
-  void AcceptRecord(LineFormat format, const Place& place);
+  // Of those that a candidate has, the one that most lines have.
+  LineFormat ChooseFormat() const;
   Finding NoRecords(Ruleset ruleset) const;
+  void AdviseOnOtherFormats(Report& report) const;
 
-  std::deque<Engine> engines_;
+  const LineObserver observer_;
+  std::array<std::optional<FormatCheck>, 3> checks_;  // By LineFormat.
+  std::array<int64_t, 3> lines_{};
   LineScanner scanner_;
-  std::array<FormatTally, 3> tallies_;
   std::string beginning_;
-  std::optional<Finding> too_deep_;
-  Event event_;
 };
 
 }  // namespace mlcomply::compliance

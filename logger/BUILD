@@ -57,13 +57,19 @@ cc_library(
         "json/spelling.h",
         "json/value.h",
         "ruleset.h",
-        "status.h",
     ],
     visibility = ["//visibility:public"],
     deps = [
+        ":status",
         "//tools/vendor:fmt",
         "//tools/vendor:rapidjson",
     ],
+)
+
+cc_library(
+    name = "status",
+    hdrs = ["status.h"],
+    visibility = ["//visibility:public"],
 )
 
 cc_library(

@@ -1,10 +1,8 @@
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
+#include <cstring>
 #include <filesystem>
-#include <iostream>
 #include <set>
 
 #include "compliance/cli/commands.h"
@@ -19,10 +17,13 @@ namespace fs = std::filesystem;
 struct Candidate {
   std::string path;
   bool surely_a_log;  // If not, it is passed over where it has no records.
+  size_t argument = 0;
+  std::optional<Report> report{};
+  std::string error{};
 };
 
 // A submission's result_*.txt files or, where the folder has none, whatever may be a log.
-std::vector<Candidate> LogsIn(const std::string& folder) {
+std::vector<Candidate> LogsIn(const std::string& folder, Console& console) {
   std::vector<Candidate> found;
   try {
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
@@ -41,7 +42,7 @@ std::vector<Candidate> LogsIn(const std::string& folder) {
   if (std::ranges::any_of(found, &Candidate::surely_a_log)) {
     const size_t others = std::erase_if(found, [](const Candidate& each) { return !each.surely_a_log; });
     if (others > 0)
-      PrintNotice(
+      console.Notice(
           fmt::format("{}: passing over {} .txt and .log files not named result_*.txt", folder, others));
   }
   std::ranges::sort(found, [](const Candidate& a, const Candidate& b) {
@@ -52,56 +53,81 @@ std::vector<Candidate> LogsIn(const std::string& folder) {
 
 class CheckRun {
  public:
-  explicit CheckRun(const CheckCommand& command) : command_(command), checker_(command.options) {}
+  explicit CheckRun(const CheckCommand& command)
+      : command_(command), checker_(command.options), console_(command.output), answered_(command.paths.size()) {}
 
   int Run() {
-    for (const std::string& path : command_.paths) Attempt([&] { CheckPath(path); });
-    if (command_.format == "text" && passed_ + failed_ + unchecked_ > 1) {
-      std::cout << fmt::format("{} logs: {} passed, {} failed{}\n", passed_ + failed_ + unchecked_, passed_,
-                               failed_, unchecked_ > 0 ? fmt::format(", {} not checked", unchecked_) : "");
+    for (size_t i = 0; i < command_.paths.size(); ++i) List(i);
+    ForEachInParallel(
+        logs_.size(), command_.jobs, [&](size_t i) { Check(logs_[i]); },
+        [&](size_t i) {
+          Deliver(Candidate(std::move(logs_[i])));
+          console_.ShowProgress(i + 1, logs_.size());
+        });
+    for (size_t i = 0; i < answered_.size(); ++i) {
+      if (answered_[i]) continue;
+      Complain(command_.paths[i] + ": the folder holds no result_*.txt, and no .txt or .log file with records; name the log itself");
     }
+    if (const int all = passed_ + failed_ + unchecked_; command_.output.format != "json" && all > 1) {
+      console_.Print(fmt::format("{} logs: {} passed, {} failed{}\n", all, passed_, failed_,
+                                 unchecked_ > 0 ? fmt::format(", {} not checked", unchecked_) : ""));
+    }
+    console_.Close();
     if (unchecked_ > 0) return kNotChecked;
     return failed_ > 0 ? kFailed : kPassed;
   }
 
  private:
-  template <class Work>
-  void Attempt(const Work& work) {
-    try {
-      work();
-    } catch (const Error& error) {
-      PrintNotice(std::string("error: ") + error.what());
-      ++unchecked_;
-    }
-  }
-
-  void CheckPath(const std::string& path) {
+  void List(size_t argument) {
+    const std::string& path = command_.paths[argument];
     std::error_code ignored;
-    if (!fs::is_directory(path, ignored)) return CheckLog({path, true});
-    const int before = passed_ + failed_ + unchecked_;
-    for (const Candidate& candidate : LogsIn(path)) Attempt([&] { CheckLog(candidate); });
-    if (passed_ + failed_ + unchecked_ == before) {
-      throw Error(
-          path +
-          ": the folder holds no result_*.txt, and no .txt or .log file with records; name the log itself");
+    try {
+      if (path == "-" && std::exchange(input_taken_, true)) throw Error("-: standard input can be read only once");
+      for (Candidate& log : fs::is_directory(path, ignored) ? LogsIn(path, console_) : std::vector<Candidate>{{path, true}})
+        logs_.emplace_back(std::move(log)).argument = argument;
+    } catch (const Error& error) {
+      logs_.push_back({.path = path, .surely_a_log = true, .argument = argument, .error = error.what()});
     }
   }
 
-  void CheckLog(const Candidate& candidate) {
-    const Report report = checker_.CheckFile(candidate.path);
-    if (!report.resembles_a_log && !candidate.surely_a_log)
-      return PrintNotice("passing over " + candidate.path + ": no records");
-    if (command_.options.ruleset.empty() && report.records > 0 &&
+  void Check(Candidate& log) const {
+    try {
+      if (log.error.empty()) log.report = checker_.CheckFile(log.path);
+    } catch (const Error& error) {
+      log.error = error.what();
+    }
+  }
+
+  void Deliver(Candidate log) {
+    if (log.report && !log.report->resembles_a_log && !log.surely_a_log)
+      return console_.Notice("passing over " + log.path + ": no records");
+    answered_[log.argument] = true;
+    if (!log.report) return Complain(log.error);
+    Report& report = *log.report;
+    if (command_.options.ruleset.empty() && command_.options.config.empty() && report.records > 0 &&
         announced_.insert(ToString(report.ruleset)).second) {
-      PrintNotice("checking against " + ToString(report.ruleset) + "; --ruleset chooses another");
+      console_.Notice("checking against " + ToString(report.ruleset) + ", going by the format, benchmark and date of " +
+                      report.path + "; --ruleset chooses another");
     }
     ++(report.passed ? passed_ : failed_);
-    std::cout << (command_.format == "json" ? RenderJson(report) : RenderText(report, colour_));
+    if (command_.output.quiet)
+      std::erase_if(report.findings, [&](const Finding& finding) { return Passes({finding}, command_.options); });
+    const std::string& format = command_.output.format;
+    if (format == "json") return console_.Print(RenderJson(report));
+    console_.Print(format == "github" ? RenderGithub(report) : RenderText(report, console_.colour()));
+  }
+
+  void Complain(const std::string& error) {
+    console_.Complain(error);
+    ++unchecked_;
   }
 
   const CheckCommand& command_;
   const Checker checker_;
-  const bool colour_ = isatty(STDOUT_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr;
+  Console console_;
+  std::vector<Candidate> logs_;
+  std::vector<bool> answered_;  // For each argument.
+  bool input_taken_ = false;
   std::set<std::string> announced_;
   int passed_ = 0;
   int failed_ = 0;
@@ -111,7 +137,5 @@ class CheckRun {
 }  // namespace
 
 int RunCheck(const CheckCommand& command) { return CheckRun(command).Run(); }
-
-void PrintNotice(std::string_view message) { std::cerr << "mlcomply: " + Printable(message) + "\n"; }
 
 }  // namespace mlcomply::compliance

@@ -2,10 +2,11 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "compliance/checker.h"
+#include "compliance/cli/console.h"
+#include "compliance/parallel.h"
 
 namespace mlcomply::compliance {
 
@@ -16,15 +17,16 @@ inline constexpr int kNotChecked = 2;
 struct CheckCommand {
   std::vector<std::string> paths;
   CheckOptions options;
-  std::string format = "text";
+  OutputOptions output;
+  int jobs = DefaultJobs();
 };
 
 int RunCheck(const CheckCommand& command);
 
+// The common rules if `benchmark` is empty, and both divisions if `division` is.
+int RunRules(const std::string& benchmark, const std::string& division, const CheckOptions& options);
+
 // Every tag if `model` is empty.
 int RunTags(const std::string& model, const std::string& usage, const std::string& round);
-
-// On standard error.
-void PrintNotice(std::string_view message);
 
 }  // namespace mlcomply::compliance

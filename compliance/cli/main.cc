@@ -12,6 +12,25 @@ void AddRulesetFlags(CLI::App& command, CheckOptions& options, const std::string
   command.add_option("--ruleset", options.ruleset, "A round such as 5.1.0; by default that of the " + source);
 }
 
+void AddRuleFlags(CLI::App& command, CheckOptions& options, const std::string& source) {
+  AddRulesetFlags(command, options, source);
+  command.add_option("--rules", options.rules, "A rule file with a benchmark of your own; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("FILE");
+  command.add_option("--level", options.level, "How thoroughly 0.5.0 is checked")->check(CLI::IsMember({1, 2}))->capture_default_str();
+}
+
+void AddVerdictFlags(CLI::App& command, CheckCommand& given) {
+  command.add_option("--format", given.output.format, "With json, one object on each line")
+      ->transform(CLI::IsMember({"text", "json", "github"}, CLI::ignore_case))
+      ->capture_default_str();
+  command.add_flag("--werror", given.options.werror, "Fail on warnings");
+  command.add_flag("--strict", given.options.strict, "Fail on warnings and advice");
+  command.add_flag("--quiet", given.output.quiet, "Show only the findings that fail, and no notices");
+  command.add_option("--log_output", given.output.log_output, "Append a copy of the results to this file")->type_name("FILE");
+  command.add_option("-j,--jobs", given.jobs, "How many logs are read at once")->check(CLI::Range(1, 256));
+}
+
 int Main(int argc, char** argv) {
   CLI::App app("Checks MLPerf Training logs.", "mlcomply");
   app.require_subcommand(1);
@@ -20,15 +39,16 @@ int Main(int argc, char** argv) {
   CheckCommand command;
   CLI::App& check = *app.add_subcommand("check", "Give the verdict on each log");
   check.add_option("logs", command.paths, "Files, folders, or - for standard input")->required();
-  AddRulesetFlags(check, command.options, "log");
-  check.add_option("--level", command.options.level, "How thoroughly 0.5.0 is checked")
-      ->check(CLI::IsMember({1, 2}))
-      ->capture_default_str();
-  check.add_option("--format", command.format, "With json, one object per log and line")
-      ->transform(CLI::IsMember({"text", "json"}, CLI::ignore_case))
-      ->capture_default_str();
-  check.add_flag("--werror", command.options.werror, "Fail on warnings");
-  check.add_flag("--strict", command.options.strict, "Fail on warnings and advice");
+  AddRuleFlags(check, command.options, "log");
+  check.add_option("--config", command.options.config, "An official rule file to run in place of the built-in rules")->type_name("FILE");
+  AddVerdictFlags(check, command);
+
+  std::string benchmark;
+  std::string division;
+  CLI::App& rules = *app.add_subcommand("rules", "Say what a log must hold");
+  rules.add_option("benchmark", benchmark, "Without one, the rules common to a round");
+  AddRuleFlags(rules, command.options, "benchmark's newest round");
+  rules.add_option("--division", division, "By default both")->transform(CLI::IsMember({"closed", "open"}, CLI::ignore_case));
 
   std::string model;
   CLI::App& tags = *app.add_subcommand("tags", "Print the tag registry");
@@ -40,8 +60,11 @@ int Main(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? kPassed : kNotChecked;
   }
-  const int status =
-      check.parsed() ? RunCheck(command) : RunTags(model, command.options.usage, command.options.ruleset);
+  const int status = [&] {
+    if (check.parsed()) return RunCheck(command);
+    if (rules.parsed()) return RunRules(benchmark, division, command.options);
+    return RunTags(model, command.options.usage, command.options.ruleset);
+  }();
   if (std::cout.flush()) return status;
   PrintNotice("error: cannot write the results to standard output");
   return kNotChecked;

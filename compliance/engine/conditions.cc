@@ -1,49 +1,57 @@
 #include "compliance/engine/conditions.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <array>
+#include <charconv>
 #include <cmath>
-
-#include "logger/json/spelling.h"
 
 namespace mlcomply::compliance {
 namespace {
 
 using Relation = Test::Relation;
 using Root = Path::Root;
+using InputKind = Formula::Input::Kind;
 
-// Null if the record has no such part. A value that is computed is stored in `computed`.
-const Value* SubjectOf(const Path& path, const Event& event, const History& history, Value& computed) {
-  if (path.root == Root::kMetadata) return event.metadata.Find(path.member);
-  if (path.root == Root::kValue) return path.member.empty() ? &event.value : event.value.Find(path.member);
-  if (path.root == Root::kBenchmark) return &(computed = event.benchmark);
-  const KeyHistory& start = history.at(path.member);
-  if (start.count == 0) return nullptr;
-  return &(computed = (event.time_ms - start.earliest_ms) / (path.root == Root::kSecondsSince ? 1e3 : 6e4));
+// How far from a whole number the official checker lets a quotient be.
+constexpr double kWholeTolerance = 1e-5;
+
+std::optional<size_t> LengthOf(const Value& value) {
+  if (const auto* text = value.As<std::string>()) return text->size();
+  if (const auto* elements = value.As<Value::Array>()) return elements->size();
+  if (const auto* members = value.As<Value::Object>()) return members->size();
+  return std::nullopt;
 }
 
-Outcome Compute(const Test& test, const History& history, double& number) {
-  const auto unusable = [&](const std::string& key) {
-    return Outcome{history.at(key).count == 0 ? Outcome::Kind::kTooEarly : Outcome::Kind::kUncomputable, key};
-  };
-  if (const auto* formula = std::get_if<Formula>(&test.operand)) {
-    std::vector<double> values;
-    for (const std::string& key : formula->keys()) {
-      const std::optional<double> value = history.at(key).latest_value.ToNumber();
-      if (!value) return unusable(key);
-      values.push_back(*value);
-    }
-    number = formula->Evaluate(values);
-  } else if (const auto* lookup = std::get_if<Lookup>(&test.operand)) {
-    const auto* text = history.at(lookup->key).latest_value.As<std::string>();
-    if (text == nullptr || !lookup->numbers.contains(*text)) return unusable(lookup->key);
-    number = lookup->numbers.at(*text);
-  } else {
-    number = std::get<Value>(test.operand).ToNumber().value_or(NAN);
+std::optional<double> NumberIn(const Value& object, const std::string& name) {
+  const Value* member = object.Find(name);
+  return member == nullptr ? std::nullopt : member->ToNumber();
+}
+
+// `nth` counts from 1; 0 is the latest record, -1 the one before it.
+std::optional<double> SecondsOf(const KeyHistory& history, double nth) {
+  const auto count = static_cast<double>(history.times_ms.size());
+  const double index = nth > 0 ? nth - 1 : count + nth - 1;
+  if (index != std::trunc(index) || index < 0 || index >= count) return std::nullopt;
+  return history.times_ms[static_cast<size_t>(index)] / 1000;
+}
+
+std::optional<double> Read(const Formula::Input& input, double argument, const Scene& scene) {
+  if (input.kind == InputKind::kOwnMetadata) return NumberIn(scene.event.metadata, input.member);
+  const KeyHistory& history = scene.history.Of(input.key);
+  switch (input.kind) {
+    case InputKind::kValue:
+      return history.latest.value().ToNumber();
+    case InputKind::kMetadata:
+      return history.count == 0 ? 0 : NumberIn(history.latest_metadata.value(), input.member);
+    case InputKind::kSeconds:
+      return SecondsOf(history, argument);
+    default:
+      return static_cast<double>(input.kind == InputKind::kCount ? history.count : history.place);
   }
-  return {};
+}
+
+Outcome Unusable(const std::string& key, const Scene& scene) {
+  if (key.empty()) return {Outcome::Kind::kNoSubject};
+  return {scene.history.Of(key).count == 0 ? Outcome::Kind::kTooEarly : Outcome::Kind::kUncomputable, key};
 }
 
 bool IsOfType(const Value& value, const std::string& type) {
@@ -55,7 +63,12 @@ bool IsOfType(const Value& value, const std::string& type) {
   return type == "list" ? value.As<Value::Array>() != nullptr : value.As<Value::Object>() != nullptr;
 }
 
-bool Compare(Relation relation, double subject, double operand) {
+bool IsTruthy(const Value& value) { return value.ToNumber().value_or(0) != 0 || LengthOf(value).value_or(0) > 0; }
+
+bool Compare(Relation relation, double subject, double operand, const Condition& condition, double slack) {
+  const auto is_whole = [&](double quotient) {
+    return std::abs(std::round(quotient) - quotient) < condition.within.value_or(kWholeTolerance);
+  };
   switch (relation) {
     case Relation::kMin:
       return subject >= operand;
@@ -65,83 +78,92 @@ bool Compare(Relation relation, double subject, double operand) {
       return subject > operand;
     case Relation::kBelow:
       return subject < operand;
+    case Relation::kMultipleOf:
+      return std::fmod(subject, operand) == 0 || is_whole(subject / operand);
+    case Relation::kFractionOf:
+      return is_whole(operand / subject);
+    case Relation::kPowerOfTwoTimes:
+      return is_whole(std::log2(subject / operand));
     default:
-      return (subject == operand) == (relation == Relation::kEquals);
+      const bool equal =
+          subject == operand || std::abs(subject - operand) < condition.within.value_or(slack * std::abs(operand));
+      return equal == (relation == Relation::kEquals);
   }
 }
 
-Outcome ApplyTest(const Test& test, const Value& subject, double scaled_by, const History& history) {
+Outcome ApplyTest(const Test& test, const Value& subject, const Condition& condition, const Scene& scene) {
   const auto unless = [](bool holds, Outcome::Kind kind) { return holds ? Outcome() : Outcome{kind}; };
   const auto* literal = std::get_if<Value>(&test.operand);
   if (test.relation == Relation::kType) {
     const auto fits = [&](const Value& type) { return IsOfType(subject, *type.As<std::string>()); };
     return unless(std::ranges::any_of(*literal->As<Value::Array>(), fits), Outcome::Kind::kWrongType);
   }
-  if (test.relation == Relation::kOneOf) {
+  if (test.relation == Relation::kOneOf)
     return unless(std::ranges::count(*literal->As<Value::Array>(), subject) > 0, Outcome::Kind::kWrongValue);
-  }
-  if (literal != nullptr && scaled_by == 1 &&
-      (test.relation == Relation::kEquals || test.relation == Relation::kNot)) {
+  if (test.relation == Relation::kTruthy)
+    return unless(IsTruthy(subject) == *literal->As<bool>(), Outcome::Kind::kWrongValue);
+  const bool as_numbers = condition.scaled_by != 1 || condition.truncated || condition.within ||
+                          (scene.slack != 0 && literal != nullptr && literal->ToNumber());
+  if (literal != nullptr && !as_numbers && (test.relation == Relation::kEquals || test.relation == Relation::kNot))
     return unless((subject == *literal) == (test.relation == Relation::kEquals), Outcome::Kind::kWrongValue);
-  }
   double operand = 0;
-  if (const Outcome computed = Compute(test, history, operand); !computed.holds()) return computed;
-  const std::optional<double> number = subject.ToNumber();
+  if (const Outcome computed = Compute(test.operand, scene, operand); !computed.holds()) return computed;
+  const std::optional<double> number = condition.truncated ? Truncated(subject) : subject.ToNumber();
   if (!number) return {Outcome::Kind::kWrongType};
-  if (Compare(test.relation, *number * scaled_by, operand)) return {};
-  return {Outcome::Kind::kWrongValue, {}, std::abs(*number * scaled_by - operand)};
-}
-
-std::string ShowNumber(double number) {
-  return std::abs(number) < 1e15 && number == std::trunc(number) ? ToJson(static_cast<int64_t>(number))
-                                                                 : ToJson(number);
-}
-
-// A value whose product with `scale` is exactly `product`, if a double has one.
-double Unscaled(double product, double scale) {
-  const double quotient = product / scale;
-  for (const double near :
-       {quotient, std::nextafter(quotient, -INFINITY), std::nextafter(quotient, INFINITY)}) {
-    if (near * scale == product) return near;
-  }
-  return quotient;
-}
-
-std::string DescribeTest(const Test& test, double scaled_by, const History& history) {
-  static constexpr std::array kWords = {"",          "anything but ", "one of ", "a value of type ",
-                                        "at least ", "at most ",      "above ",  "below "};
-  const std::string words = kWords[static_cast<size_t>(test.relation)];
-  const auto* literal = std::get_if<Value>(&test.operand);
-  if (const bool types = test.relation == Relation::kType; types || test.relation == Relation::kOneOf) {
-    std::vector<std::string> choices;
-    for (const Value& choice : *literal->As<Value::Array>())
-      choices.push_back(types ? *choice.As<std::string>() : Show(choice));
-    return words + fmt::to_string(fmt::join(choices, types ? " or " : ", "));
-  }
-  if (literal != nullptr && scaled_by == 1) return words + Show(*literal);
-  double operand = 0;
-  const Outcome computed = Compute(test, history, operand);
-  if (!computed.holds()) return fmt::format("{}a number that depends on {}", words, computed.needed_key);
-  return words + ShowNumber(Unscaled(operand, scaled_by));
-}
-
-std::string UnitOf(const Path& path) {
-  if (!path.is_time()) return "";
-  return path.root == Root::kSecondsSince ? " s" : " min";
+  const double scaled = *number * condition.scaled_by;
+  if (Compare(test.relation, scaled, operand, condition, scene.slack)) return {};
+  return {Outcome::Kind::kWrongValue, {}, std::abs(scaled - operand)};
 }
 
 }  // namespace
 
-Outcome Apply(const Condition& condition, const Event& event, const History& history) {
+Outcome Compute(const Operand& operand, const Scene& scene, double& number) {
+  Outcome outcome;
+  if (const auto* formula = std::get_if<Formula>(&operand)) {
+    number = formula->Evaluate([&](const Formula::Input& input, double argument) {
+      const std::optional<double> value = Read(input, argument, scene);
+      if (!value && outcome.holds()) outcome = Unusable(input.key, scene);
+      return value.value_or(NAN);
+    });
+  } else if (const auto* lookup = std::get_if<Lookup>(&operand)) {
+    const auto* text = scene.history.Of(lookup->key).latest.value().As<std::string>();
+    if (text == nullptr || !lookup->numbers.contains(*text)) return Unusable(lookup->key, scene);
+    number = lookup->numbers.at(*text);
+  } else {
+    number = std::get<Value>(operand).ToNumber().value_or(NAN);
+  }
+  return outcome;
+}
+
+const Value* MemberOf(const Event& event, const Path& path) {
+  const Value& whole = path.root == Root::kMetadata ? event.metadata : event.value;
+  const char* end = path.member.data() + path.member.size();
+  size_t index = 0;
+  if (std::from_chars(path.member.data(), end, index).ptr != end) return whole.Find(path.member);
+  const auto* elements = whole.As<Value::Array>();
+  return elements != nullptr && index < elements->size() ? &(*elements)[index] : nullptr;
+}
+
+const Value* SubjectOf(const Path& path, const Scene& scene, Value& computed) {
+  const Event& event = scene.event;
+  if (path.root == Root::kValue || path.root == Root::kMetadata)
+    return path.member.empty() ? &event.value : MemberOf(event, path);
+  if (path.root == Root::kBenchmark) return &(computed = event.benchmark);
+  if (path.root == Root::kLength) return LengthOf(event.value) ? &(computed = *LengthOf(event.value)) : nullptr;
+  const KeyHistory& other = scene.history.Of(path.member);
+  if (other.count == 0) return nullptr;
+  if (path.root == Root::kLogged) return &other.latest.value();
+  return &(computed = (event.time_ms - other.earliest_ms) / (path.root == Root::kSecondsSince ? 1e3 : 6e4));
+}
+
+Outcome Apply(const Condition& condition, const Scene& scene) {
   if (condition.tests.empty()) return {};
   Value computed;
-  const Value* subject = SubjectOf(condition.subject, event, history, computed);
-  if (subject == nullptr && condition.subject.is_time())
-    return {Outcome::Kind::kTooEarly, condition.subject.member};
+  const Value* subject = SubjectOf(condition.subject, scene, computed);
+  if (subject == nullptr && condition.subject.reads_key()) return {Outcome::Kind::kTooEarly, condition.subject.member};
   if (subject == nullptr) return {Outcome::Kind::kNoSubject};
   for (const Test& test : condition.tests) {
-    if (const Outcome outcome = ApplyTest(test, *subject, condition.scaled_by, history); !outcome.holds())
-      return outcome;
+    if (const Outcome outcome = ApplyTest(test, *subject, condition, scene); !outcome.holds()) return outcome;
   }
   return {};
 }
@@ -149,40 +171,22 @@ Outcome Apply(const Condition& condition, const Event& event, const History& his
 bool Has(const Event& event, const Path& path) {
   const Value& whole = path.root == Root::kMetadata ? event.metadata : event.value;
   if (const auto* text = whole.As<std::string>()) return text->find(path.member) != std::string::npos;
-  if (const auto* elements = whole.As<Value::Array>())
-    return std::ranges::count(*elements, Value(path.member)) > 0;
+  if (const auto* elements = whole.As<Value::Array>()) return std::ranges::count(*elements, Value(path.member)) > 0;
   return whole.Find(path.member) != nullptr;
 }
 
-std::string DescribeExpected(const Condition& condition, const History& history) {
-  std::vector<std::string> parts;
-  for (const Test& test : condition.tests) {
-    parts.push_back(DescribeTest(test, condition.scaled_by, history) + UnitOf(condition.subject));
-  }
-  return fmt::to_string(fmt::join(parts, " and "));
-}
-
-std::string DescribeFound(const Condition& condition, const Event& event, const History& history) {
-  Value computed;
-  const Value* subject = SubjectOf(condition.subject, event, history, computed);
-  if (subject == nullptr) return "nothing";
-  if (!condition.subject.is_time()) return Show(*subject);
-  return ShowNumber(std::round(*subject->As<double>() * 1e5) / 1e5) + UnitOf(condition.subject);
-}
-
-std::string DescribeSubject(const Path& path, const std::string& key) {
-  if (path.is_time()) return fmt::format("the time from {} to {}", path.member, key);
-  if (path.root == Root::kBenchmark) return "the benchmark of " + key;
-  if (path.member.empty()) return key;
-  return fmt::format("the {} {} of {}", path.root == Root::kMetadata ? "metadata" : "field", path.member,
-                     key);
-}
-
-std::string Show(const Value& value) { return Shorten(ToJson(value)); }
-
-std::string Shorten(const std::string& json) {
-  constexpr size_t kShownBytes = 120;
-  return json.size() <= kShownBytes ? json : json.substr(0, kShownBytes) + "...";
+std::optional<double> Truncated(const Value& value) {
+  if (const auto number = value.ToNumber())
+    return std::isfinite(*number) ? std::optional(std::trunc(*number)) : std::nullopt;
+  const auto* text = value.As<std::string>();
+  if (text == nullptr) return std::nullopt;
+  const size_t begin = text->find_first_not_of(" \t\n\r");
+  if (begin == std::string::npos) return std::nullopt;
+  const char* first = text->data() + begin + ((*text)[begin] == '+' ? 1 : 0);
+  const char* end = text->data() + text->find_last_not_of(" \t\n\r") + 1;
+  int64_t integer = 0;
+  const auto read = std::from_chars(first, end, integer);
+  return read.ec == std::errc() && read.ptr == end ? std::optional<double>(integer) : std::nullopt;
 }
 
 }  // namespace mlcomply::compliance

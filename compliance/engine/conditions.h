@@ -1,4 +1,4 @@
-// Applies a rule's conditions to one record, and puts them into words.
+// Applies a rule's conditions to one record.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +8,14 @@
 #include "compliance/rules/rule.h"
 
 namespace mlcomply::compliance {
+
+// A record, and what came before it.
+struct Scene {
+  const Event& event;
+  const History& history;
+  // Numbers that differ by less than this share count as equal.
+  double slack = 0;
+};
 
 struct Outcome {
   enum class Kind : uint8_t {
@@ -26,21 +34,21 @@ struct Outcome {
   bool holds() const { return kind == Kind::kHolds; }
 };
 
-// `history` is that of the records before this one.
-Outcome Apply(const Condition& condition, const Event& event, const History& history);
+Outcome Apply(const Condition& condition, const Scene& scene);
+
+// Sets `number` if the outcome holds.
+Outcome Compute(const Operand& operand, const Scene& scene, double& number);
+
+// Null if the record has no such part. A value that is computed is stored in `computed`.
+const Value* SubjectOf(const Path& path, const Scene& scene, Value& computed);
+
+// The part that value.NAME or metadata.NAME names, or null.
+const Value* MemberOf(const Event& event, const Path& path);
 
 // Python's `in`: for a list it looks for an element, and for a text a part of it.
 bool Has(const Event& event, const Path& path);
 
-// "at least 0.9 and below 1". A formula is given as its number.
-std::string DescribeExpected(const Condition& condition, const History& history);
-std::string DescribeFound(const Condition& condition, const Event& event, const History& history);
-
-// "opt_name", "the metadata epoch_count of block_start".
-std::string DescribeSubject(const Path& path, const std::string& key);
-
-// As JSON, cut to a length that fits in a message.
-std::string Show(const Value& value);
-std::string Shorten(const std::string& json);
+// Python's int(); empty where that raises.
+std::optional<double> Truncated(const Value& value);
 
 }  // namespace mlcomply::compliance

@@ -3,161 +3,170 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
-#include "compliance/engine/near_miss.h"
 #include "logger/tags/tags.h"
 
 namespace mlcomply::compliance {
 namespace {
 
-constexpr size_t kMaxOtherKeys = 2000;
-constexpr size_t kMaxKeyBytes = 100;
 constexpr size_t kHeldLinesPerKey = 3;
+constexpr size_t kSortedBytes = 4096;
+constexpr size_t kMaxNameBytes = 200;
 
-bool DependsOnOrder(const Rule& rule) {
-  return rule.count == Count::kOnce || rule.count == Count::kStrictlyOnce ||
-         KeysOf(rule).size() > 1 + rule.or_keys.size();
-}
-
-bool Matches(const std::string& wanted, const std::optional<Value>& logged) {
-  return wanted.empty() ||
-         (logged && logged->As<std::string>() != nullptr && *logged->As<std::string>() == wanted);
+// Whether `cause` accounts for `charge`, so that mending the one is likely to mend the other.
+bool Explains(const Charge& cause, const Charge& charge) {
+  const Finding& first = cause.finding;
+  if (&cause == &charge || first.severity != Severity::kError || std::ranges::count(charge.causes, first.key) == 0)
+    return false;
+  if (first.rule == "missing-key") return true;
+  const bool wrong_in_itself = first.rule == "wrong-value" || first.rule == "wrong-type" || first.rule == "missing-field";
+  const bool earlier = first.line < charge.finding.line || charge.finding.severity == Severity::kAdvice;
+  return wrong_in_itself && earlier && charge.finding.rule != "wrong-order" && charge.finding.rule != "too-few-records";
 }
 
 }  // namespace
 
-Engine::Engine(const RoundRules& rules) : rules_(rules), v05_(FormatOf(rules.ruleset) == LineFormat::kV05) {
-  for (const Section& section : rules.sections) {
-    for (const Rule& rule : section.rules) {
-      Judged* judged = &judges_.emplace_back(Judged{&section, RuleJudge(rule, history_)});
-      (rule.prefixes.empty() ? judges_by_key_[rule.key] : prefix_judges_).push_back(judged);
-      for (const std::string& key : KeysOf(rule)) {
-        history_[key];
-        if (v05_ && DependsOnOrder(rule)) held_by_key_[key];
-      }
-    }
-  }
+void Engine::Selection::Make(const Value& value, const Place& at) {
+  made = true;
+  name = value.As<std::string>() != nullptr ? value.As<std::string>()->substr(0, kMaxNameBytes) : "";
+  shown = Show(value);
+  place.Keep(at);
 }
 
+Engine::Engine(const RoundRules& rules)
+    : rules_(rules),
+      v05_(FormatOf(rules.ruleset()) == LineFormat::kV05),
+      history_(rules),
+      judges_(rules.lines().size()),
+      review_(FormatOf(rules.ruleset())) {}
+
 void Engine::Accept(const Event& event, const Place& place) {
+  review_.Accept(event, place);
   if (v05_) return AcceptV05(event, place);
-  if (!division_ && event.key == tag::kSubmissionDivision.name) division_ = event.value;
-  if (!benchmark_ && event.key == tag::kSubmissionBenchmark.name) {
-    benchmark_ = event.value;
-    benchmark_place_ = KeptPlace(place);
-  }
+  if (!division_.made && event.key == tag::kSubmissionDivision.name) division_.Make(event.value, place);
+  if (!benchmark_.made && event.key == tag::kSubmissionBenchmark.name) benchmark_.Make(event.value, place);
   Judge(event, place);
 }
 
 void Engine::AcceptV05(const Event& event, const Place& place) {
-  if (!benchmark_ || place.text < first_in_order_) {
-    first_in_order_ = place.text;
-    benchmark_ = event.benchmark;
-    benchmark_place_ = KeptPlace(place);
+  const std::string_view beginning = place.text.substr(0, kSortedBytes);
+  if (!benchmark_.made || beginning < first_in_order_) {
+    first_in_order_ = beginning;
+    benchmark_.Make(event.benchmark, place);
   }
-  const auto held = held_by_key_.find(event.key);
-  if (held == held_by_key_.end()) return Judge(event, place);
+  const RoundRules::KeyUse* use = rules_.Find(event.key);
+  if (use == nullptr || !use->order) return Judge(event, place);
   // To the official tool, a last line without its line end is a different line.
-  held->second.try_emplace(std::string(place.text) + (place.terminated ? "\n" : ""),
-                           HeldRecord{event, place.line});
-  if (held->second.size() > kHeldLinesPerKey) held->second.erase(std::prev(held->second.end()));
+  std::string text = std::string(beginning) + (place.terminated ? "\n" : "");
+  if (beginning.size() < place.text.size()) text += std::to_string(std::hash<std::string_view>()(place.text));
+  auto& held = held_by_key_[event.key];
+  held.try_emplace(std::move(text), HeldRecord{{.key = event.key,
+                                                .time_ms = event.time_ms,
+                                                .value = KeptValue(event.value).value(),
+                                                .benchmark = event.benchmark.substr(0, kMaxNameBytes)},
+                                               place.line});
+  if (held.size() > kHeldLinesPerKey) held.erase(std::prev(held.end()));
+}
+
+RuleJudge& Engine::JudgeOf(size_t line) {
+  if (!judges_[line]) judges_[line] = std::make_unique<RuleJudge>(*rules_.lines()[line].rule, history_);
+  return *judges_[line];
 }
 
 void Engine::Judge(const Event& event, const Place& place) {
-  for (Judged* judged : prefix_judges_) {
+  for (const size_t line : rules_.prefix_lines()) {
     const auto begins = [&](const std::string& prefix) { return event.key.starts_with(prefix); };
-    if (std::ranges::any_of(judged->judge.rule().prefixes, begins)) judged->judge.Judge(event, place);
+    if (std::ranges::any_of(rules_.lines()[line].rule->prefixes, begins)) JudgeOf(line).Accept(event, place);
   }
-  const auto known = history_.find(event.key);
-  if (known == history_.end()) {
-    if (other_keys_.size() < kMaxOtherKeys && event.key.size() < kMaxKeyBytes)
-      other_keys_.try_emplace(event.key, place.line);
-    return;
+  const RoundRules::KeyUse* use = rules_.Find(event.key);
+  if (use == nullptr) return stray_keys_.Note(event.key, place.line);
+  for (const size_t line : use->lines) {
+    if (!RuledOut(rules_.lines()[line])) JudgeOf(line).Accept(event, place);
   }
-  for (Judged* judged : judges_by_key_[event.key]) {
-    if (!RuledOut(*judged->section)) judged->judge.Judge(event, place);
+  history_.Add(*use, event, place);
+  // The key of another benchmark may be a misspelling too.
+  if (history_.Of(*use).count == 1 &&
+      std::ranges::all_of(use->lines, [&](size_t line) { return RuledOut(rules_.lines()[line]); })) {
+    stray_keys_.Note(event.key, place.line);
   }
-  known->second.Add(event, place);
 }
 
-bool Engine::Applies(const Section& section) const {
-  return Matches(section.division, division_) && Matches(section.benchmark, benchmark_);
+bool Engine::Applies(const RoundRules::Line& line) const {
+  if (!benchmark_.Fits(line.section->benchmark) || !division_.Fits(line.section->division)) return false;
+  const Selector* when = line.rule->when.get();
+  return when == nullptr || (history_.Of(when->key).count > 0 && history_.Of(when->key).first_value.Equals(when->is));
 }
 
 // In 0.5.0 a later line may still sort first, and so change the benchmark.
-bool Engine::RuledOut(const Section& section) const {
-  return !v05_ && ((division_ && !Matches(section.division, division_)) ||
-                   (benchmark_ && !Matches(section.benchmark, benchmark_)));
+bool Engine::RuledOut(const RoundRules::Line& line) const {
+  return !v05_ && ((benchmark_.made && !benchmark_.Fits(line.section->benchmark)) ||
+                   (division_.made && !division_.Fits(line.section->division)));
 }
 
-std::string Engine::benchmark() const {
-  return benchmark_ && benchmark_->As<std::string>() != nullptr ? *benchmark_->As<std::string>() : "";
-}
-
-std::vector<Charge> Engine::StandingCharges() const {
-  std::map<std::string_view, int> deepest;
-  for (const auto& [section, judge] : judges_) {
-    if (Applies(*section)) deepest[judge.rule().key] = std::max(deepest[judge.rule().key], section->depth());
+std::vector<Charge> Engine::StandingCharges() {
+  const std::vector<RoundRules::Line>& lines = rules_.lines();
+  std::vector<size_t> applying;
+  std::vector<int> deepest(rules_.key_count());
+  for (size_t i = 0; i < lines.size(); ++i) {
+    if (!Applies(lines[i])) continue;
+    applying.push_back(i);
+    int& depth = deepest[lines[i].key_index];
+    if (lines[i].rule->advice.empty()) depth = std::max(depth, lines[i].section->depth());
   }
   std::vector<Charge> standing;
-  for (const auto& [section, judge] : judges_) {
-    if (!Applies(*section)) continue;
-    for (Charge& charge : judge.Conclude()) {
-      if (!charge.replaceable || section->depth() == deepest[judge.rule().key])
-        standing.push_back(std::move(charge));
-    }
+  for (const size_t i : applying) {
+    const auto earlier = static_cast<ptrdiff_t>(standing.size());
+    JudgeOf(i).Conclude(standing);
+    if (lines[i].section->depth() == deepest[lines[i].key_index]) continue;
+    const auto replaced = [](const Charge& charge) { return charge.replaceable; };
+    standing.erase(std::remove_if(standing.begin() + earlier, standing.end(), replaced), standing.end());
   }
   return standing;
 }
 
-std::optional<Finding> Engine::CheckBenchmark() const {
-  if (!benchmark_ || !rules_.needs_known_benchmark || std::ranges::count(rules_.benchmarks, benchmark()) > 0)
-    return std::nullopt;
-  Finding finding{
-      .rule = "unknown-benchmark",
-      .key = std::string(v05_ ? "" : tag::kSubmissionBenchmark.name),
-      .message = fmt::format("{} has no benchmark {}", ToString(rules_.ruleset), Show(*benchmark_)),
-      .expected = fmt::format("one of {}", fmt::join(rules_.benchmarks, ", ")),
-      .found = Show(*benchmark_),
-      .help = "correct the name, or give the log's own round with --usage and --ruleset"};
-  for (const std::string& known : rules_.benchmarks) {
-    if (IsNearMiss(known, benchmark())) finding.help = "spell it " + Show(known);
+// The open division has no target to speak of: its bounds only keep out nonsense.
+std::optional<bool> Engine::TargetReached() const {
+  std::optional<bool> reached;
+  for (size_t i = 0; i < judges_.size() && division_.name == "closed"; ++i) {
+    const std::optional<bool> met = judges_[i] ? judges_[i]->target_met() : std::nullopt;
+    if (met && Applies(rules_.lines()[i])) reached = *met && reached.value_or(true);
   }
-  return benchmark_place_.Locate(finding);
+  return reached;
 }
 
-void Engine::AddNearMiss(Finding& missing) const {
-  for (const auto& [key, line] : other_keys_) {
-    if (IsNearMiss(key, missing.key)) {
-      missing.help =
-          fmt::format("line {} has {}; if that is meant, spell it {}", line, Show(key), missing.key);
-    }
+std::optional<Finding> Engine::CheckBenchmark() const {
+  const std::vector<std::string>& known = rules_.benchmarks();
+  if (!benchmark_.made || !rules_.needs_known_benchmark() || std::ranges::count(known, benchmark()) > 0)
+    return std::nullopt;
+  Finding finding{.rule = "unknown-benchmark",
+                  .key = std::string(v05_ ? "" : tag::kSubmissionBenchmark.name),
+                  .message = fmt::format("{} has no benchmark {}", ToString(rules_.ruleset()), benchmark_.shown),
+                  .expected = fmt::format("one of {}", fmt::join(known, ", ")),
+                  .found = benchmark_.shown,
+                  .help = "correct the name, or give the log's own round with --usage and --ruleset"};
+  for (const std::string& name : known) {
+    if (IsNearMiss(name, benchmark())) finding.help = "spell it " + Show(name);
   }
+  return benchmark_.place.Locate(finding);
 }
 
 std::vector<Finding> Engine::Finish() {
   std::map<std::string, HeldRecord> sorted;
   for (auto& [key, lines] : held_by_key_) sorted.merge(lines);
-  for (const auto& [text, record] : sorted) {
-    Judge(record.event, {record.line, std::string_view(text).substr(0, text.find('\n'))});
-  }
+  for (const auto& [text, record] : sorted) Judge(record.event, {record.line, std::string_view(text).substr(0, text.find('\n'))});
 
   const std::vector<Charge> charges = StandingCharges();
-  const auto explained = [&](const Charge& charge) {
-    return std::ranges::any_of(charges, [&](const Charge& other) {
-      return other.cause.empty() && !charge.cause.empty() && other.finding.key == charge.cause &&
-             (other.finding.rule == "missing-key" ||
-              (other.finding.rule == "wrong-value" && charge.finding.rule != "wrong-order"));
-    });
-  };
   std::vector<Finding> findings;
   std::set<std::pair<int64_t, std::string>> said;
   if (auto unknown = CheckBenchmark()) findings.push_back(std::move(*unknown));
   for (const Charge& charge : charges) {
-    if (explained(charge) || !said.emplace(charge.finding.line, charge.finding.message).second) continue;
+    if (std::ranges::any_of(charges, [&](const Charge& cause) { return Explains(cause, charge); })) continue;
+    if (!said.emplace(charge.finding.line, charge.finding.message).second) continue;
     findings.push_back(charge.finding);
-    if (charge.finding.rule == "missing-key") AddNearMiss(findings.back());
+    if (charge.finding.rule == "missing-key") stray_keys_.Suggest(findings.back());
   }
+  review_.Conclude(TargetReached(), findings);
   SortFindings(findings);
   return findings;
 }

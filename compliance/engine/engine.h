@@ -1,23 +1,22 @@
 #pragma once
 
-#include <deque>
 #include <map>
+#include <memory>
 #include <optional>
-#include <set>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "compliance/engine/history.h"
+#include "compliance/engine/near_miss.h"
 #include "compliance/engine/rule_judge.h"
-#include "compliance/rules/rule_book.h"
+#include "compliance/engine/run_review.h"
 
 namespace mlcomply::compliance {
 
 // Judges a log one event at a time, in memory that does not grow with it.
 //
-// The log itself says which sections apply, often after the records that they judge. So every
-// section judges from the first record on, until the log's division or benchmark rules it out.
+// The log itself says which rules apply, often after the records that they judge. So every rule judges
+// from the first record on, until the log's division, benchmark or optimizer rules it out.
 class Engine {
  public:
   // The rules must outlive the engine.
@@ -25,20 +24,30 @@ class Engine {
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
 
+  // Of any other record, Accept reads only the key and the time.
+  bool Wants(std::string_view key) const { return !rules_.prefix_lines().empty() || v05_ || rules_.Find(key) != nullptr; }
+
   void Accept(const Event& event, const Place& place);
 
-  // Call once, at the end of the log. Errors come first, then by line.
+  // Call once, at the end of the log. The findings are in the order of SortFindings.
   std::vector<Finding> Finish();
 
   const RoundRules& rules() const { return rules_; }
 
-  // Empty while the log names none.
-  std::string benchmark() const;
+  // Each is empty while the log names none.
+  const std::string& benchmark() const { return benchmark_.name; }
+  const std::string& division() const { return division_.name; }
 
  private:
-  struct Judged {
-    const Section* section;
-    RuleJudge judge;
+  // What the first record of a selecting key says.
+  struct Selection {
+    bool made = false;
+    std::string name;  // Empty if the value is no text.
+    std::string shown;
+    KeptPlace place;
+
+    void Make(const Value& value, const Place& at);
+    bool Fits(const std::string& wanted) const { return wanted.empty() || wanted == name; }
   };
 
   struct HeldRecord {
@@ -48,23 +57,21 @@ class Engine {
 
   void Judge(const Event& event, const Place& place);
   void AcceptV05(const Event& event, const Place& place);
-  bool Applies(const Section& section) const;
-  bool RuledOut(const Section& section) const;
-  std::vector<Charge> StandingCharges() const;
+  RuleJudge& JudgeOf(size_t line);
+  bool Applies(const RoundRules::Line& line) const;
+  bool RuledOut(const RoundRules::Line& line) const;
+  std::vector<Charge> StandingCharges();
+  std::optional<bool> TargetReached() const;
   std::optional<Finding> CheckBenchmark() const;
-  void AddNearMiss(Finding& missing) const;
 
   const RoundRules& rules_;
   const bool v05_;
   History history_;
-  std::deque<Judged> judges_;
-  std::unordered_map<std::string, std::vector<Judged*>> judges_by_key_;
-  std::vector<Judged*> prefix_judges_;
-
-  std::optional<Value> division_;
-  std::optional<Value> benchmark_;
-  KeptPlace benchmark_place_;
-  std::map<std::string, int64_t> other_keys_;  // With their first line, to name a near miss.
+  std::vector<std::unique_ptr<RuleJudge>> judges_;  // One for each line, made when it is first needed.
+  RunReview review_;
+  StrayKeys stray_keys_;
+  Selection division_;
+  Selection benchmark_;
 
   // 0.5.0 takes a log's distinct lines in sorted order. That matters only for the keys that are
   // counted or ordered, so their first few lines wait here until the end.

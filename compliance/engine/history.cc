@@ -1,42 +1,53 @@
 #include "compliance/engine/history.h"
 
+#include <algorithm>
 #include <cmath>
 
-#include "compliance/reader/json_reader.h"
-#include "logger/json/spelling.h"
-
 namespace mlcomply::compliance {
+namespace {
 
-KeptPlace::KeptPlace(const Place& place) : line(place.line) {
-  constexpr size_t kExcerptBytes = 400;
-  excerpt = place.text.substr(0, kExcerptBytes);
-  if (place.text.size() > kExcerptBytes) excerpt += "...";
+const KeyHistory& NeverLogged() {
+  static const KeyHistory& none = *new KeyHistory();
+  return none;
 }
 
-Finding KeptPlace::Locate(Finding finding) const {
-  finding.line = line;
-  finding.excerpt = excerpt;
-  return finding;
+}  // namespace
+
+void KeyHistory::Count(const Event& event, const Place& at, bool values) {
+  if (++count == 1) first.Keep(at);
+  if (!values) return;
+  if (count == 1) first_value = KeptValue(event.value);
+  if (count == 2) second.Keep(at);
+  if (count == 1 || differing.line != 0 || first_value.Equals(event.value)) return;
+  differing.Keep(at);
+  differing_value = KeptValue(event.value);
 }
 
-void KeyHistory::Add(const Event& event, const Place& place) {
-  const bool nested = event.value.As<Value::Array>() != nullptr || event.value.As<Value::Object>() != nullptr;
-  latest_value = nested ? Value() : event.value;
-  if (++count == 1) {
-    earliest_ms = event.time_ms;
-    first_json = ToJson(event.value);
-    first = KeptPlace(place);
-    return;
-  }
-  earliest_ms = std::fmin(earliest_ms, event.time_ms);
-  if (count == 2) second = KeptPlace(place);
-  if (differing.line != 0) return;
-  std::string json = ToJson(event.value);
-  if (Value first_value;
-      json == first_json || (!ParseJson(first_json, first_value) && first_value == event.value))
-    return;
-  differing = KeptPlace(place);
-  differing_json = std::move(json);
+const KeyHistory& History::Of(std::string_view key) const {
+  const RoundRules::KeyUse* use = rules_.Find(key);
+  return use != nullptr ? Of(*use) : NeverLogged();
+}
+
+const KeyHistory& History::Of(const RoundRules::KeyUse& use) const {
+  return keys_[use.index] ? *keys_[use.index] : NeverLogged();
+}
+
+void History::Add(const RoundRules::KeyUse& use, const Event& event, const Place& place) {
+  constexpr size_t kMaxTimes = 1'000'000;
+  if (!keys_[use.index]) keys_[use.index] = std::make_unique<KeyHistory>();
+  KeyHistory& own = *keys_[use.index];
+  own.place = ++records_;
+  own.latest_line = place.line;
+  if (use.order) own.latest = KeptValue(event.value);
+  if (use.latest_metadata) own.latest_metadata = KeptValue(event.metadata);
+  if (use.all_times && own.times_ms.size() < kMaxTimes) own.times_ms.push_back(event.time_ms);
+  own.earliest_ms = own.count == 0 ? event.time_ms : std::fmin(own.earliest_ms, event.time_ms);
+  own.Count(event, place, use.first_value);
+}
+
+bool History::IsInside(const Stretch& stretch) const {
+  const int64_t begun = Of(stretch.from).place;
+  return std::ranges::all_of(stretch.to, [&](const std::string& key) { return Of(key).place < begun; });
 }
 
 }  // namespace mlcomply::compliance

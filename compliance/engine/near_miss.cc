@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "compliance/reader/kept_value.h"
+
 namespace mlcomply::compliance {
 namespace {
 
@@ -28,6 +30,21 @@ bool IsNearMiss(std::string_view left, std::string_view right) {
   const bool one_edit = std::max(a_rest.size(), b_rest.size()) == 1 ||
                         (a_rest.size() == 2 && std::ranges::is_permutation(a_rest, b_rest));
   return one_edit && a.size() > 4 && (a_rest + b_rest).find_first_of("0123456789") == std::string::npos;
+}
+
+void StrayKeys::Note(const std::string& key, int64_t line) {
+  constexpr size_t kMaxKeys = 2000;
+  constexpr size_t kMaxKeyBytes = 100;
+  if (key == latest_ || key.size() > kMaxKeyBytes || first_lines_.size() == kMaxKeys) return;
+  first_lines_.try_emplace(key, line);
+  latest_ = key;
+}
+
+void StrayKeys::Suggest(Finding& missing) const {
+  for (const auto& [key, line] : first_lines_) {
+    if (key != missing.key && IsNearMiss(key, missing.key))
+      missing.help = "line " + std::to_string(line) + " has " + Show(key) + "; if that is meant, spell it " + missing.key;
+  }
 }
 
 }  // namespace mlcomply::compliance

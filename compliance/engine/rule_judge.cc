@@ -5,48 +5,32 @@
 #include <algorithm>
 #include <cmath>
 
-#include "compliance/engine/near_miss.h"
-#include "compliance/reader/json_reader.h"
+#include "compliance/engine/occurrences.h"
+#include "compliance/engine/wording.h"
 
 namespace mlcomply::compliance {
 namespace {
 
 using Kind = Outcome::Kind;
 
-std::string CureFor(const Condition& condition, const Event& event) {
-  if (condition.subject.is_time())
-    return "check the clock that stamps the records, or shorten that phase of the run";
-  if (const auto* text = event.value.As<std::string>(); text != nullptr && condition.subject.member.empty()) {
-    for (const Test& test : condition.tests) {
-      const auto* literal = std::get_if<Value>(&test.operand);
-      if (literal == nullptr || test.relation == Test::Relation::kNot) continue;
-      const auto* choices = literal->As<Value::Array>();
-      for (const Value& choice : choices != nullptr ? *choices : Value::Array{*literal}) {
-        if (Value unquoted; choice.ToNumber() && !ParseJson(*text, unquoted) && unquoted.ToNumber())
-          return "log it as a number, without quotes";
-        if (choice.As<std::string>() != nullptr && IsNearMiss(*choice.As<std::string>(), *text)) {
-          return "spell it " + Show(choice) + "; the rules compare letter by letter";
-        }
-      }
-    }
-  }
-  return "run with a value that the rules allow, and log that";
-}
+// Frameworks log a float's rounding of a prescribed number, which no written rule minds.
+constexpr double kAdviceSlack = 1e-6;
 
-// "value 0.5" for one condition on the whole value is said as "0.5".
-template <class Describe>
-std::string Join(const std::vector<Condition>& conditions, std::string_view joint, const Describe& describe) {
-  std::string text;
-  for (const Condition& condition : conditions) {
-    if (!text.empty()) text += joint;
-    if (condition.subject.root == Path::Root::kBenchmark) text += "benchmark ";
-    if (!condition.subject.member.empty()) text += condition.subject.member + " ";
-    text += describe(condition);
-  }
-  return text;
+void KeepEssence(const Event& event, Event& kept) {
+  kept.key = event.key;
+  kept.time_ms = event.time_ms;
+  kept.benchmark = event.benchmark;
+  kept.value = KeptValue(event.value).value();
 }
 
 }  // namespace
+
+RuleJudge::RuleJudge(const Rule& rule, const History& history) : rule_(rule), history_(history) {
+  if (rule.schedule) schedule_ = std::make_unique<ScheduleTally>(rule.key, *rule.schedule);
+  if (rule.gathering) gatherer_ = std::make_unique<Gatherer>(rule.key, *rule.gathering);
+}
+
+Scene RuleJudge::SceneOf(const Event& event) const { return {event, history_, rule_.advice.empty() ? 0 : kAdviceSlack}; }
 
 template <class Describe>
 void RuleJudge::Raise(const std::string& fault, const Place& place, const Describe& describe) {
@@ -60,15 +44,29 @@ void RuleJudge::Raise(const std::string& fault, const Place& place, const Descri
   charge.finding = KeptPlace(place).Locate(std::move(charge.finding));
 }
 
+void RuleJudge::Accept(const Event& event, const Place& place) {
+  if (!gatherer_ || event.key != rule_.gathering->key) return Judge(event, place);
+  if (gatherer_->Add(event, place)) return;
+  Raise("limit", place, [&] {
+    const std::string& by = rule_.gathering->by.member;
+    return Charge{{.rule = "too-many-records",
+                   .message = fmt::format("{} has more than {} values of {}", event.key, Gatherer::kMaxRecords, by),
+                   .help = "log an evaluation for each checkpoint, not for each step"}};
+  });
+}
+
 void RuleJudge::Judge(const Event& event, const Place& place) {
   if (rule_.if_has && !Has(event, *rule_.if_has)) return;
   if (++judged_ > 1 && rule_.first_only) return;
-  JudgeOrder(event, place);
-  JudgeMembers(event, place);
-  if (const Outcome outcome = Apply(rule_.each, event, history_); !outcome.holds())
-    RaiseUnmet(rule_.each, outcome, event, place);
-  if (!rule_.target.empty()) JudgeTarget(event, place);
+  // A record that is out of place, or lacks a part, has that for its one fault.
+  const bool in_order = JudgeOrder(event, place);
+  const bool complete = JudgeMembers(event, place);
+  if (in_order && complete) JudgeValue(event, place);
+  if (!rule_.target.empty()) JudgeTarget(event, place, complete);
   if (!rule_.some.empty() && !goal_met_) JudgeSome(event, place);
+  if (rule_.roster && !roster_) roster_ = std::make_unique<RosterTally>(rule_.key, *rule_.roster);
+  if (roster_) roster_->Add(event, place);
+  if (schedule_) schedule_->Add(event, place);
 }
 
 void RuleJudge::RaiseTooEarly(const Event& event, const Place& place, const std::string& needed_key) {
@@ -79,30 +77,52 @@ void RuleJudge::RaiseTooEarly(const Event& event, const Place& place, const std:
                    .found = "none before this record",
                    .help = fmt::format("log {} before {}", needed_key, event.key)},
                   true,
-                  needed_key};
+                  {needed_key}};
   });
 }
 
-void RuleJudge::JudgeOrder(const Event& event, const Place& place) {
+bool RuleJudge::JudgeOrder(const Event& event, const Place& place) {
+  bool in_order = true;
   for (const std::string& key : rule_.after) {
-    if (history_.at(key).count == 0) RaiseTooEarly(event, place, key);
+    if (history_.Of(key).count > 0) continue;
+    in_order = false;
+    RaiseTooEarly(event, place, key);
   }
   for (const std::string& key : rule_.before) {
-    if (history_.at(key).count == 0) continue;
-    Raise("before " + key, place, [&] {
+    if (history_.Of(key).count == 0) continue;
+    // Of the keys that it should have preceded, one is enough to name.
+    Raise("before", place, [&] {
       return Charge{{.rule = "wrong-order",
                      .message = fmt::format("{} comes after {}", event.key, key),
                      .expected = key + " later",
-                     .found = fmt::format("{} at line {}", key, history_.at(key).first.line),
+                     .found = fmt::format("{} at line {}", key, history_.Of(key).first.line),
                      .help = fmt::format("log {} before {}", event.key, key)}};
     });
+    return false;
   }
+  const auto inside = [&](const Stretch& stretch) { return JudgeStretch(stretch, true, event, place); };
+  const auto outside = [&](const Stretch& stretch) { return JudgeStretch(stretch, false, event, place); };
+  return in_order && std::ranges::all_of(rule_.inside, inside) && std::ranges::all_of(rule_.outside, outside);
 }
 
-void RuleJudge::JudgeMembers(const Event& event, const Place& place) {
-  const auto raise_unless_any = [&](std::span<const Path> paths) {
-    if (paths.empty() || std::ranges::any_of(paths, [&](const Path& path) { return Has(event, path); }))
-      return;
+bool RuleJudge::JudgeStretch(const Stretch& stretch, bool inside, const Event& event, const Place& place) {
+  if (history_.IsInside(stretch) == inside) return true;
+  Raise("stretch " + stretch.from, place, [&] {
+    const std::string to = fmt::to_string(fmt::join(stretch.to, " or "));
+    Charge charge{{.rule = "wrong-order", .expected = (inside ? stretch.from : to) + " first", .found = "none"}, true, stretch.to};
+    charge.causes.push_back(stretch.from);
+    charge.finding.message = inside ? fmt::format("{} comes while no {} is open", event.key, stretch.from)
+                                    : fmt::format("{} comes while the {} of line {} still waits for its {}", event.key,
+                                                  stretch.from, history_.Of(stretch.from).latest_line, to);
+    charge.finding.help = fmt::format("log {} before this record, and each record from one rank only", inside ? stretch.from : to);
+    return charge;
+  });
+  return false;
+}
+
+bool RuleJudge::JudgeMembers(const Event& event, const Place& place) {
+  const auto has_any = [&](std::span<const Path> paths) {
+    if (paths.empty() || std::ranges::any_of(paths, [&](const Path& path) { return Has(event, path); })) return true;
     Raise("has " + paths[0].member, place, [&] {
       std::vector<std::string_view> names;
       for (const Path& path : paths) names.push_back(path.member);
@@ -115,144 +135,176 @@ void RuleJudge::JudgeMembers(const Event& event, const Place& place) {
                      .found = Show(in_metadata ? event.metadata : event.value),
                      .help = fmt::format("add {} to the {} of every {}", wanted, part, event.key)}};
     });
+    return false;
   };
-  for (const Path& path : rule_.has) raise_unless_any({&path, 1});
-  raise_unless_any(rule_.has_any);
+  bool complete = has_any(rule_.has_any);
+  for (const Path& path : rule_.has) complete = has_any({&path, 1}) && complete;
+  return complete;
 }
 
-void RuleJudge::RaiseUnmet(const Condition& condition, const Outcome& outcome, const Event& event,
-                           const Place& place) {
+std::vector<std::string> RuleJudge::KeysRead() const {
+  std::vector<std::string> keys;
+  for (Formula::Input& input : InputsOf(rule_)) {
+    if (input.key != rule_.key) keys.push_back(std::move(input.key));
+  }
+  return keys;
+}
+
+void RuleJudge::JudgeValue(const Event& event, const Place& place) {
+  const Scene scene = SceneOf(event);
+  if (const Outcome outcome = Apply(rule_.each, scene); !outcome.holds()) return RaiseUnmet(rule_.each, outcome, event, place);
+  Outcome outcome;
+  for (const std::vector<Condition>& alternative : rule_.either) {
+    for (const Condition& condition : alternative) {
+      if (outcome = Apply(condition, scene); !outcome.holds()) break;
+    }
+    if (outcome.holds()) return;
+    if (outcome.kind != Kind::kWrongValue && !rule_.advice.empty()) break;
+  }
+  if (outcome.holds()) return;
+  if (outcome.kind != Kind::kWrongValue) return RaiseUnmet(rule_.either[0].front(), outcome, event, place);
+  Raise("value", place, [&] {
+    const std::string expected = DescribeAlternatives(rule_.either, &scene);
+    return Charge{{.rule = "wrong-value",
+                   .message = fmt::format("{} is {}, expected {}", event.key, Show(event.value), expected),
+                   .expected = expected,
+                   .found = Show(event.value),
+                   .help = CureFor({}, event)},
+                  true,
+                  KeysRead()};
+  });
+}
+
+void RuleJudge::RaiseUnmet(const Condition& condition, const Outcome& outcome, const Event& event, const Place& place) {
+  if (!rule_.advice.empty() && outcome.kind != Kind::kWrongValue) {
+    if (outcome.kind != Kind::kTooEarly || postponed_) return;
+    postponed_ = std::make_unique<Kept>(Kept{{}, KeptPlace(place)});
+    return KeepEssence(event, postponed_->event);
+  }
   if (outcome.kind == Kind::kTooEarly) return RaiseTooEarly(event, place, std::string(outcome.needed_key));
   Raise("value", place, [&] {
-    const std::string subject = DescribeSubject(condition.subject, event.key);
+    const Scene scene = SceneOf(event);
     Charge charge{{.rule = condition.subject.is_time() ? "wrong-duration" : "wrong-value",
-                   .expected = DescribeExpected(condition, history_),
-                   .found = DescribeFound(condition, event, history_),
-                   .help = CureFor(condition, event)}};
+                   .expected = DescribeExpected(condition, &scene),
+                   .found = DescribeFound(condition, scene),
+                   .help = CureFor(condition, event)},
+                  true,
+                  KeysRead()};
     Finding& finding = charge.finding;
-    finding.message = fmt::format("{} is {}, expected {}", subject, finding.found, finding.expected);
+    finding.message = fmt::format("{} is {}, expected {}", DescribeSubject(condition.subject, event.key), finding.found,
+                                  finding.expected);
     if (outcome.kind == Kind::kWrongType || outcome.kind == Kind::kNoSubject) {
       finding.rule = "wrong-type";
-      finding.help =
-          fmt::format("log {} with a value of the expected type; a number has no quotes", event.key);
+      finding.help = fmt::format("log {} with a value of the expected type; a number has no quotes", event.key);
     } else if (outcome.kind == Kind::kUncomputable) {
-      charge.cause = outcome.needed_key;
-      finding.help =
-          fmt::format("correct {}, which is {}", charge.cause, Show(history_.at(charge.cause).latest_value));
+      finding.help = fmt::format("correct {} at line {}", outcome.needed_key, history_.Of(outcome.needed_key).latest_line);
     }
     return charge;
   });
 }
 
-// The official checker stops with an exception at any record that it cannot compare with the target.
-void RuleJudge::JudgeTarget(const Event& event, const Place& place) {
+// The official checker stops with an exception at a record that it cannot compare with the target, unless
+// an earlier part of the target has already failed.
+void RuleJudge::JudgeTarget(const Event& event, const Place& place, bool complete) {
   bool met = true;
   double distance = 0;
   for (const Condition& condition : rule_.target) {
-    const Outcome outcome = Apply(condition, event, history_);
-    if (!outcome.holds() && outcome.kind != Kind::kWrongValue)
-      return RaiseUnmet(condition, outcome, event, place);
+    const Outcome outcome = Apply(condition, SceneOf(event));
+    if (outcome.kind == Kind::kNoSubject && !complete) return;
+    if (met && !outcome.holds() && outcome.kind != Kind::kWrongValue) return RaiseUnmet(condition, outcome, event, place);
     met = met && outcome.holds();
     distance += std::isnan(outcome.distance) ? INFINITY : outcome.distance;
   }
   goal_met_ = goal_met_ || met;
-  if (goal_met_ || (nearest_.line != 0 && distance >= nearest_distance_)) return;
+  if (goal_met_ || (nearest_ && distance >= nearest_distance_)) return;
   nearest_distance_ = distance;
-  nearest_ = KeptPlace(place);
-  nearest_found_ =
-      Join(rule_.target, ", ", [&](const Condition& each) { return DescribeFound(each, event, history_); });
+  if (!nearest_) nearest_ = std::make_unique<Kept>();
+  nearest_->place.Keep(place);
+  KeepEssence(event, nearest_->event);
+  const auto reads_metadata = [](const Condition& each) { return each.subject.root == Path::Root::kMetadata; };
+  if (std::ranges::any_of(rule_.target, reads_metadata)) nearest_->event.metadata = KeptValue(event.metadata).value();
 }
 
 void RuleJudge::JudgeSome(const Event& event, const Place& place) {
-  goal_met_ = std::ranges::any_of(
-      rule_.some, [&](const Condition& each) { return Apply(each, event, history_).holds(); });
-  if (goal_met_ || nearest_.line != 0) return;
-  nearest_ = KeptPlace(place);
-  nearest_found_ =
-      Join(rule_.some, ", ", [&](const Condition& each) { return DescribeFound(each, event, history_); });
+  goal_met_ = std::ranges::any_of(rule_.some, [&](const Condition& each) { return Apply(each, SceneOf(event)).holds(); });
+  if (goal_met_ || nearest_) return;
+  nearest_ = std::make_unique<Kept>(Kept{{.metadata = KeptValue(event.metadata).value()}, KeptPlace(place)});
+  KeepEssence(event, nearest_->event);
+}
+
+std::optional<bool> RuleJudge::target_met() const {
+  return !rule_.target.empty() && (goal_met_ || nearest_) ? std::optional(goal_met_) : std::nullopt;
 }
 
 std::optional<Charge> RuleJudge::ConcludeGoal() const {
-  if (goal_met_ || nearest_.line == 0) return std::nullopt;
-  const auto expect = [&](const Condition& condition) { return DescribeExpected(condition, history_); };
-  Finding finding{.found = nearest_found_};
+  if (goal_met_ || !nearest_) return std::nullopt;
+  const Scene scene = SceneOf(nearest_->event);
+  Finding finding{.found = DescribeFound(rule_.some.empty() ? rule_.target : rule_.some, scene)};
   if (rule_.some.empty()) {
     finding.rule = "target-missed";
-    finding.expected = Join(rule_.target, ", and ", expect);
-    finding.message = fmt::format("no {} reaches the target: the nearest is {}, expected {}", rule_.key,
-                                  finding.found, finding.expected);
+    finding.expected = DescribeExpected(rule_.target, ", and ", &scene);
+    finding.message = fmt::format("no {} reaches the target: the nearest is {}, expected {}", rule_.key, finding.found,
+                                  finding.expected);
     finding.help = "train until the target is reached, and log that evaluation";
   } else {
     finding.rule = "no-matching-record";
-    finding.expected = Join(rule_.some, ", or ", expect);
+    finding.expected = DescribeExpected(rule_.some, ", or ", &scene);
     finding.message = fmt::format("no {} has {}", rule_.key, finding.expected);
     finding.help = fmt::format("log at least one such {}", rule_.key);
   }
-  return Charge{nearest_.Locate(finding), false};
+  return Charge{nearest_->place.Locate(finding), false};
 }
 
 std::optional<Charge> RuleJudge::ConcludeCount() const {
-  if (rule_.count == Count::kAny) return std::nullopt;
   const std::string& key = rule_.key;
-  const KeyHistory& own = history_.at(key);
+  if (judged_ < rule_.at_least)
+    return Charge{TooFewRecords(key, judged_, rule_.at_least), true, {gatherer_ ? rule_.gathering->key : key}};
+  if (rule_.count == Count::kAny) return std::nullopt;
+  const KeyHistory& own = history_.Of(key);
   if (rule_.count == Count::kNever) {
     if (own.count == 0) return std::nullopt;
     return Charge{own.first.Locate({.rule = "forbidden-key",
                                     .message = key + " must not be in the log",
                                     .expected = "no record",
-                                    .found = Shorten(own.first_json),
+                                    .found = own.first_value.Shown(),
                                     .help = "remove its cause and run again"})};
   }
-  const auto logged = [&](const std::string& other) { return history_.at(other).count > 0; };
-  if (own.count == 0 && (rule_.prefixes.empty() || judged_ == 0) &&
-      std::ranges::none_of(rule_.or_keys, logged)) {
-    std::string wanted = key;
-    for (const std::string& other : rule_.or_keys) wanted += " or " + other;
-    return Charge{{.rule = "missing-key",
-                   .message = "the log has no " + wanted,
-                   .expected = rule_.count == Count::kAtLeastOnce ? "at least one record" : "one record",
-                   .found = "none",
-                   .help = "log " + wanted},
-                  rule_.or_keys.empty()};
+  const auto logged = [&](const std::string& other) { return history_.Of(other).count > 0; };
+  if (own.count == 0 && judged_ == 0 && std::ranges::none_of(rule_.or_keys, logged)) {
+    std::vector<std::string> keys = rule_.or_keys;
+    keys.insert(keys.begin(), key);
+    return Charge{MissingKey(keys, rule_.count != Count::kAtLeastOnce), rule_.or_keys.empty()};
   }
-  if (own.count < 2 || rule_.count == Count::kAtLeastOnce) return std::nullopt;
-  const char* cure = "log it once, from one rank, and give each run a file of its own";
-  if (own.differing.line != 0) {
-    const std::string first = Shorten(own.first_json);
-    const std::string other = Shorten(own.differing_json);
-    return Charge{own.differing.Locate(
-        {.rule = "conflicting-values",
-         .message = fmt::format("{} is {} here, but {} at line {}", key, other, first, own.first.line),
-         .expected = first,
-         .found = other,
-         .help = cure})};
-  }
-  return Charge{
-      own.second.Locate({.severity = rule_.count == Count::kOnce ? Severity::kWarning : Severity::kError,
-                         .rule = "repeated-key",
-                         .message = fmt::format("{} is logged here and at line {}", key, own.first.line),
-                         .expected = "one record",
-                         .found = "more than one",
-                         .help = cure,
-                         .repeats = rule_.count == Count::kOnce ? own.count - 2 : 0})};
+  if (rule_.count == Count::kAtLeastOnce) return std::nullopt;
+  auto repeated = CheckRepeats(key, own, rule_.count == Count::kOnce ? Severity::kWarning : Severity::kError);
+  return repeated ? std::optional(Charge{std::move(*repeated)}) : std::nullopt;
 }
 
-std::vector<Charge> RuleJudge::Conclude() const {
-  std::vector<Charge> all;
-  for (const auto& [fault, charge] : charges_) all.push_back(charge);
-  if (auto count = ConcludeCount()) all.push_back(std::move(*count));
-  // A value that is wrong in itself explains why the goal is not met.
-  if (auto goal = ConcludeGoal(); goal && !charges_.contains("value")) all.push_back(std::move(*goal));
-  if (!rule_.refusal.empty()) all.push_back({{.rule = "cannot-pass", .message = rule_.refusal}, false});
-  for (Charge& charge : all) {
-    charge.finding.key = rule_.key;
-    if (charge.finding.rule == "wrong-order" && !charge.cause.empty() &&
-        history_.at(charge.cause).count > 0) {
-      charge.finding.found = fmt::format("it at line {}", history_.at(charge.cause).first.line);
-    }
-    if (!rule_.help.empty()) charge.finding.help = rule_.help;
+void RuleJudge::Conclude(std::vector<Charge>& charges) {
+  if (postponed_) JudgeValue(postponed_->event, postponed_->place.view());
+  if (gatherer_) {
+    for (const auto& [label, gathered] : gatherer_->records()) Judge(gathered.event, gathered.place.view());
   }
-  return all;
+  const size_t begin = charges.size();
+  for (const auto& [fault, charge] : charges_) charges.push_back(charge);
+  if (auto count = ConcludeCount()) charges.push_back(std::move(*count));
+  // A value that is wrong in itself explains why the goal is not met.
+  if (auto goal = ConcludeGoal(); goal && !charges_.contains("value")) charges.push_back(std::move(*goal));
+  if (auto names = roster_ && charges.size() == begin ? roster_->Conclude() : std::nullopt)
+    charges.push_back({std::move(*names), false});
+  if (auto off = schedule_ ? schedule_->Conclude(history_) : std::nullopt) charges.push_back({std::move(*off), false, KeysRead()});
+  if (!rule_.refusal.empty()) charges.push_back({{.rule = "cannot-pass", .message = rule_.refusal}, false});
+  for (Charge& charge : std::span(charges).subspan(begin)) {
+    Finding& finding = charge.finding;
+    finding.key = rule_.key;
+    if (finding.found == "none before this record" && history_.Of(charge.causes[0]).count > 0)
+      finding.found = fmt::format("it at line {}", history_.Of(charge.causes[0]).first.line);
+    if (!rule_.help.empty()) finding.help = rule_.help;
+    if (rule_.advice.empty()) continue;
+    finding.severity = Severity::kAdvice;
+    finding.rule = rule_.advice;
+    charge.replaceable = false;
+  }
 }
 
 }  // namespace mlcomply::compliance

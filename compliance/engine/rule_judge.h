@@ -2,14 +2,16 @@
 
 #include <limits>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "compliance/engine/conditions.h"
-#include "compliance/engine/history.h"
+#include "compliance/engine/gatherer.h"
+#include "compliance/engine/roster_tally.h"
+#include "compliance/engine/schedule_tally.h"
 #include "compliance/finding.h"
-#include "compliance/rules/rule.h"
 
 namespace mlcomply::compliance {
 
@@ -18,8 +20,8 @@ struct Charge {
   Finding finding{};
   // Whether a deeper section that names the key overrules it.
   bool replaceable = true;
-  // It is left out if this key is found missing or wrong, which is then the one cause.
-  std::string cause{};
+  // It is left out if one of these keys is found missing or wrong, which is then the one cause.
+  std::vector<std::string> causes{};
 };
 
 // Holds the records of a log against one rule. Its memory does not grow with the log: each fault is
@@ -27,28 +29,40 @@ struct Charge {
 class RuleJudge {
  public:
   // `history` is kept up to date by the caller, who adds each record after it is judged.
-  RuleJudge(const Rule& rule, const History& history) : rule_(rule), history_(history) {}
+  RuleJudge(const Rule& rule, const History& history);
 
-  const Rule& rule() const { return rule_; }
+  void Accept(const Event& event, const Place& place);
 
-  void Judge(const Event& event, const Place& place);
+  // Call once, after the last record. Appends all that is wrong.
+  void Conclude(std::vector<Charge>& charges);
 
-  // All that is wrong if the log ends here.
-  std::vector<Charge> Conclude() const;
+  // Whether a record has met the rule's target; empty if none was held against one.
+  std::optional<bool> target_met() const;
 
  private:
+  struct Kept {
+    Event event;
+    KeptPlace place;
+  };
+
+  Scene SceneOf(const Event& event) const;
+
   // `fault` names the check within the rule. `describe` is called only the first time.
   template <class Describe>
   void Raise(const std::string& fault, const Place& place, const Describe& describe);
 
-  void JudgeOrder(const Event& event, const Place& place);
-  void JudgeMembers(const Event& event, const Place& place);
+  void Judge(const Event& event, const Place& place);
+  bool JudgeOrder(const Event& event, const Place& place);
+  bool JudgeStretch(const Stretch& stretch, bool inside, const Event& event, const Place& place);
+  bool JudgeMembers(const Event& event, const Place& place);
+  void JudgeValue(const Event& event, const Place& place);
   void RaiseTooEarly(const Event& event, const Place& place, const std::string& needed_key);
   void RaiseUnmet(const Condition& condition, const Outcome& outcome, const Event& event, const Place& place);
-  void JudgeTarget(const Event& event, const Place& place);
+  void JudgeTarget(const Event& event, const Place& place, bool complete);
   void JudgeSome(const Event& event, const Place& place);
   std::optional<Charge> ConcludeCount() const;
   std::optional<Charge> ConcludeGoal() const;
+  std::vector<std::string> KeysRead() const;
 
   const Rule& rule_;
   const History& history_;
@@ -57,8 +71,12 @@ class RuleJudge {
   // The rule's `target` or `some`, and the record that came nearest to it.
   bool goal_met_ = false;
   double nearest_distance_ = std::numeric_limits<double>::infinity();
-  KeptPlace nearest_;
-  std::string nearest_found_;
+  std::unique_ptr<Kept> nearest_;
+  // Advice does not mind the order of hyperparameters, so a record that came too early waits here.
+  std::unique_ptr<Kept> postponed_;
+  std::unique_ptr<RosterTally> roster_;
+  std::unique_ptr<ScheduleTally> schedule_;
+  std::unique_ptr<Gatherer> gatherer_;
 };
 
 }  // namespace mlcomply::compliance

@@ -10,4 +10,7 @@ namespace mlcomply::compliance {
 // unpacked. Throws an Error that names the file.
 void ReadPieces(const std::string& path, const std::function<bool(std::string_view)>& take);
 
+// The file's first `most` bytes, without a byte order mark.
+std::string ReadBeginning(const std::string& path, size_t most);
+
 }  // namespace mlcomply::compliance

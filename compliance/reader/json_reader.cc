@@ -6,8 +6,10 @@
 #include <charconv>
 #include <cstdlib>
 #include <limits>
+#include <utility>
 #include <vector>
 
+#include "compliance/reader/plain_json.h"
 #include "logger/json/spelling.h"
 
 namespace mlcomply::compliance {
@@ -36,28 +38,39 @@ class ValueBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Valu
  public:
   explicit ValueBuilder(Value& root) : root_(root) {}
 
-  bool Null() { return Add({}); }
-  bool Bool(bool flag) { return Add(flag); }
+  bool Null() { return Digests("null") || Add({}); }
+  bool Bool(bool flag) { return Digests(flag ? "true" : "false") || Add(flag); }
   bool String(const char* text, rapidjson::SizeType size, bool /*copy*/) {
-    return Add(std::string(text, size));
+    return Digests({text, size}) || Add(std::string(text, size));
   }
   bool RawNumber(const char* text, rapidjson::SizeType size, bool /*copy*/) {
     std::optional<Value> number = ReadNumber({text, size});
-    return number && Add(std::move(*number));
+    return number && (Digests({text, size}) || Add(std::move(*number)));
   }
   bool Key(const char* text, rapidjson::SizeType size, bool /*copy*/) {
+    if (Digests({text, size})) return true;
     open_.back()->As<Value::Object>()->emplace_back(std::string(text, size), Value());
-    return true;
+    return ++members_ <= kMaxStored;
   }
-  bool StartObject() { return Open(Value::Object()); }
-  bool StartArray() { return Open(Value::Array()); }
+  bool StartObject() { return Open(Value::Object(), "{"); }
+  bool StartArray() { return Open(Value::Array(), "["); }
   bool EndObject(rapidjson::SizeType /*size*/) { return Close(); }
   bool EndArray(rapidjson::SizeType /*size*/) { return Close(); }
 
-  bool too_deep() const { return open_.size() > kMaxNesting; }
+  bool too_deep() const { return open_.size() + digested_depth_ > kMaxNesting; }
+  bool too_wide() const { return members_ > kMaxStored; }
 
  private:
+  static constexpr size_t kMaxStored = 100'000;
+
+  // Whether the token belongs to the part of a list that is not stored.
+  bool Digests(std::string_view token) {
+    if (!digest_ && (stored_ < kMaxStored || open_.back()->As<Value::Array>() == nullptr)) return false;
+    digest_ = digest_.value_or(0) * 31 + std::hash<std::string_view>()(token);
+    return true;
+  }
   Value& Place(Value value) {
+    ++stored_;
     if (open_.empty()) return root_ = std::move(value);
     if (auto* elements = open_.back()->As<Value::Array>()) return elements->emplace_back(std::move(value));
     return open_.back()->As<Value::Object>()->back().second = std::move(value);
@@ -66,17 +79,30 @@ class ValueBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Valu
     Place(std::move(value));
     return true;
   }
-  bool Open(Value container) {
-    open_.push_back(&Place(std::move(container)));
+  bool Open(Value container, std::string_view token) {
+    if (Digests(token)) {
+      ++digested_depth_;
+    } else {
+      open_.push_back(&Place(std::move(container)));
+    }
     return !too_deep();
   }
   bool Close() {
+    if (digested_depth_ > 0) {
+      --digested_depth_;
+      return Digests("]");
+    }
+    if (digest_) Place(*std::exchange(digest_, std::nullopt));
     open_.pop_back();
     return true;
   }
 
   Value& root_;
   std::vector<Value*> open_;
+  size_t stored_ = 0;
+  size_t members_ = 0;
+  std::optional<uint64_t> digest_;
+  size_t digested_depth_ = 0;
 };
 
 size_t SkipDigits(std::string_view text, size_t at) {
@@ -146,6 +172,7 @@ std::optional<ParseFault> Parse(std::string_view text, Value& value, bool respel
   const rapidjson::ParseResult result = rapidjson::Reader().Parse<kFlags>(stream, builder);
   if (!result.IsError()) return std::nullopt;
   if (builder.too_deep()) return ParseFault{"it is nested deeper than 256 levels", true};
+  if (builder.too_wide()) return ParseFault{"its objects have more than 100,000 members", true};
   if (!respelt && (result.Code() == rapidjson::kParseErrorNumberTooBig ||
                    result.Code() == rapidjson::kParseErrorStringUnicodeSurrogateInvalid)) {
     return Parse(Respell(text), value, true);
@@ -164,6 +191,7 @@ std::optional<ParseFault> Parse(std::string_view text, Value& value, bool respel
 }  // namespace
 
 std::optional<ParseFault> ParseJson(std::string_view text, Value& value) {
+  if (std::string_view rest = text; TakePlainJson(rest, &value) && rest.empty()) return std::nullopt;
   if (text.find('\0') != std::string_view::npos) return ParseFault{"it holds a NUL byte"};
   return HasLongExponent(text) ? Parse(Respell(text), value, true) : Parse(text, value, false);
 }

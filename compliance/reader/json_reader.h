@@ -11,11 +11,14 @@ namespace mlcomply::compliance {
 
 struct ParseFault {
   std::string cause;
-  bool past_limit = false;  // The text may be valid, but is nested too deeply.
+  bool past_limit = false;  // The text may be valid, but is too deep or too wide.
 };
 
 // Accepts what Python's json.loads accepts when the bytes are read as Latin-1, NaN and Infinity
 // included. Strings keep their bytes. Integers beyond 64 bits become reals.
+//
+// Memory is bounded: once 100,000 values are stored, a digest stands for the rest of each list, so that
+// equal texts still give equal values. More than 100,000 members of objects are refused.
 std::optional<ParseFault> ParseJson(std::string_view text, Value& value);
 
 }  // namespace mlcomply::compliance

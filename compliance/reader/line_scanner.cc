@@ -1,8 +1,9 @@
 #include "compliance/reader/line_scanner.h"
 
-#include <cstring>
+#include <algorithm>
 #include <utility>
 
+#include "compliance/reader/byte_block.h"
 #include "logger/json/value.h"
 
 namespace mlcomply::compliance {
@@ -12,26 +13,43 @@ constexpr std::string_view kStem = ":::ML";
 constexpr size_t kLookAheadBytes = size_t{1} << 20;
 constexpr size_t kNone = std::string_view::npos;
 
-size_t FindStem(std::string_view bytes, size_t from) {
-  const void* found = memmem(bytes.data() + from, bytes.size() - from, kStem.data(), kStem.size());
-  return found == nullptr ? kNone : static_cast<const char*>(found) - bytes.data();
+// The lanes at which a stem may begin. It reads 19 bytes.
+ByteMask StemLanes(const char* at) { return (LoadBlock(at) == ':') & (LoadBlock(at + 3) == 'M'); }
+
+// Where the next stem begins, or the part of one that the bytes end with, or else their end. Adds the
+// line ends before it to `lines`.
+size_t FindStem(std::string_view bytes, size_t at, char counted_end, int64_t& lines) {
+  constexpr size_t kStride = 64;
+  constexpr int kStridesPerCount = 31;  // A lane counts up to 127.
+  while (at < bytes.size()) {
+    if (kStem.starts_with(bytes.substr(at, kStem.size()))) return at;
+    if (bytes[at++] == counted_end) ++lines;
+    if (at < bytes.size() && bytes[at] == ':') continue;
+    ByteMask ends = {};
+    for (int i = 0; i < kStridesPerCount && at + kStride + kStem.size() <= bytes.size(); ++i, at += kStride) {
+      const char* from = bytes.data() + at;
+      if (FirstLane(StemLanes(from) | StemLanes(from + 16) | StemLanes(from + 32) | StemLanes(from + 48)) < 16) break;
+      for (size_t offset = 0; offset < kStride; offset += 16)
+        ends -= LoadBlock(from + offset) == static_cast<unsigned char>(counted_end);
+    }
+    for (int lane = 0; lane < 16; ++lane) lines += ends[lane];
+    for (const size_t limit = std::min(bytes.size(), at + kStride); at < limit && bytes[at] != ':'; ++at)
+      lines += bytes[at] == counted_end ? 1 : 0;
+  }
+  return bytes.size();
 }
 
-// In windows, so that a file of CRs alone is not searched to its end for each line.
-size_t FindLineEnd(std::string_view bytes, size_t from) {
-  constexpr size_t kWindow = 512;
-  for (; from < bytes.size(); from += kWindow) {
-    const std::string_view window = bytes.substr(from, kWindow);
-    const size_t feed = window.find('\n');
-    if (const size_t end = std::min(feed, window.substr(0, feed).find('\r')); end != kNone) return from + end;
+// Sets `crowded` if a stem begins on the way.
+size_t FindLineEnd(std::string_view bytes, size_t at, bool& crowded) {
+  for (; at < bytes.size(); ++at) {
+    for (int lane = 16; lane == 16 && at + 16 + kStem.size() <= bytes.size(); at += lane) {
+      const ByteBlock block = LoadBlock(bytes.data() + at);
+      lane = FirstLane((block == '\n') | (block == '\r') | StemLanes(bytes.data() + at));
+    }
+    if (bytes[at] == '\n' || bytes[at] == '\r') return at;
+    crowded = crowded || bytes.substr(at).starts_with(kStem);
   }
   return kNone;
-}
-
-int64_t Count(std::string_view bytes, char end) {
-  int64_t count = 0;
-  for (size_t at = bytes.find(end); at != kNone; at = bytes.find(end, at + 1)) ++count;
-  return count;
 }
 
 }  // namespace
@@ -59,14 +77,15 @@ void LineScanner::Finish() {
     counted_end_ = '\r';
     Scan(std::exchange(carried_, {}));
   }
-  if (carried_.starts_with(kStem)) Emit(carried_, false);
+  if (carried_.starts_with(kStem)) Emit(carried_, false, true);
   carried_.clear();
 }
 
 void LineScanner::Scan(std::string_view bytes) {
   if (oversized_line_ != 0) return;
   if (!carried_.empty()) {
-    const size_t end = FindLineEnd(bytes, 0);
+    bool crowded = false;
+    const size_t end = FindLineEnd(bytes, 0, crowded);
     const bool in_record = carried_.starts_with(kStem);
     const size_t taken = end == kNone ? bytes.size() : end + 1;
     carried_ += bytes.substr(0, taken);
@@ -80,23 +99,19 @@ void LineScanner::Scan(std::string_view bytes) {
 // Returns how many bytes it is done with.
 size_t LineScanner::ScanWhole(std::string_view bytes) {
   for (size_t done = 0; done < bytes.size();) {
-    size_t start = FindStem(bytes, done);
-    const size_t end = start == kNone ? kNone : FindLineEnd(bytes, start);
-    if (start == kNone) {
-      start = bytes.size() - std::min(bytes.size() - done, kStem.size() - 1);
-      while (!kStem.starts_with(bytes.substr(start))) ++start;
-    }
-    number_ += Count(bytes.substr(done, start - done), counted_end_);
+    const size_t start = FindStem(bytes, done, counted_end_, number_);
+    bool crowded = false;
+    const size_t end = FindLineEnd(bytes, start + 1, crowded);
     if (end == kNone) return start;
-    Emit(bytes.substr(start, end - start), true);
+    Emit(bytes.substr(start, end - start), true, crowded);
     done = end;
   }
   return bytes.size();
 }
 
-void LineScanner::Emit(std::string_view text, bool terminated) {
+void LineScanner::Emit(std::string_view text, bool terminated, bool crowded) {
   if (oversized_line_ == 0 && text.size() > kMaxRecordBytes) oversized_line_ = number_;
-  if (oversized_line_ == 0) on_line_({text, number_, terminated});
+  if (oversized_line_ == 0) on_line_({text, number_, terminated, crowded});
 }
 
 }  // namespace mlcomply::compliance

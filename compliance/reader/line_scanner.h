@@ -12,6 +12,7 @@ struct MarkedLine {
   std::string_view text;  // From its first ":::ML" to its end, without the line end.
   int64_t number;         // From 1, counting every line.
   bool terminated;        // False for a last line without a line end.
+  bool crowded = true;    // False only if it has no second ":::ML".
 };
 
 // Finds the marked lines in a stream of bytes that arrives in any pieces. Other lines cost no
@@ -32,7 +33,7 @@ class LineScanner {
  private:
   void Scan(std::string_view bytes);
   size_t ScanWhole(std::string_view bytes);
-  void Emit(std::string_view text, bool terminated);
+  void Emit(std::string_view text, bool terminated, bool crowded);
 
   std::function<void(const MarkedLine&)> on_line_;
   char counted_end_ = 0;  // Unknown at first; `carried_` then holds all that has come.

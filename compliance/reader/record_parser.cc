@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "compliance/reader/plain_json.h"
 #include "logger/format/line_format.h"
 
 namespace mlcomply::compliance {
@@ -68,20 +69,56 @@ ParseFault Lacks(std::string_view what) { return {"it has no valid " + std::stri
 // The last member of that name, or null.
 Value* FindMember(Value& object, std::string_view name) { return const_cast<Value*>(object.Find(name)); }
 
-std::optional<ParseFault> TakeValueAndMetadata(Value& body, Event& event) {
-  Value* value = FindMember(body, "value");
+void NoteSource(Event& event) {
+  const Value* file = event.metadata.Find("file");
+  const Value* line = event.metadata.Find("lineno");
+  event.file.assign(file != nullptr && file->As<std::string>() != nullptr ? *file->As<std::string>() : std::string_view());
+  event.line = line != nullptr && line->As<int64_t>() != nullptr ? *line->As<int64_t>() : 0;
+}
+
+void TakeValueAndMetadata(Value& body, Event& event) {
   Value* metadata = FindMember(body, "metadata");
-  if (value == nullptr || metadata == nullptr) return Lacks(value == nullptr ? "\"value\"" : "\"metadata\"");
-  event.value = std::move(*value);
-  event.metadata = std::move(*metadata);
-  if (const Value* file = event.metadata.Find("file");
-      file != nullptr && file->As<std::string>() != nullptr) {
-    event.file = *file->As<std::string>();
+  event.value = std::move(*FindMember(body, "value"));
+  event.metadata = metadata == nullptr ? Value() : std::move(*metadata);
+  NoteSource(event);
+}
+
+Kind KindOf(std::string_view event_type) {
+  for (const Kind kind : {Kind::kIntervalStart, Kind::kIntervalEnd}) {
+    if (event_type == EventTypeName(kind)) return kind;
   }
-  if (const Value* line = event.metadata.Find("lineno"); line != nullptr && line->As<int64_t>() != nullptr) {
-    event.line = *line->As<int64_t>();
+  return Kind::kPoint;
+}
+
+// A record spelt exactly as mllog spells it; false for any other.
+bool ParsePlainMllog(std::string_view text, Event& event, const KeyFilter& wanted) {
+  const auto skip = [&](std::string_view expected) {
+    if (!text.starts_with(expected)) return false;
+    text.remove_prefix(expected.size());
+    return true;
+  };
+  if (!skip(R"(:::MLLOG {"namespace": "", "time_ms": )") || text.starts_with('0')) return false;
+  uint64_t time_ms = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), time_ms);
+  text.remove_prefix(end - text.data());
+  std::string_view type;
+  std::string_view key;
+  if (error != std::errc() || !skip(R"(, "event_type": )") || !TakePlainString(text, type) ||
+      !skip(R"(, "key": )") || !TakePlainString(text, key) || !skip(R"(, "value": )")) {
+    return false;
   }
-  return std::nullopt;
+  const bool whole = !wanted || wanted(key);
+  if (!TakePlainJson(text, whole ? &event.value : nullptr) || !skip(R"(, "metadata": )") ||
+      !TakePlainJson(text, whole ? &event.metadata : nullptr) || text != "}") {
+    return false;
+  }
+  if (event.key != key) event.key = key;
+  event.time_ms = static_cast<double>(time_ms);
+  if (whole) {
+    event.kind = KindOf(type);
+    NoteSource(event);
+  }
+  return true;
 }
 
 std::optional<ParseFault> ParseV05(Cursor cursor, Event& event) {
@@ -109,7 +146,12 @@ std::optional<ParseFault> ParseV06(Cursor cursor, Event& event) {
   if (!cursor.TakeKey(event) || !cursor.SkipColon()) return Lacks("\"key: \"");
   Value body;
   if (auto fault = ParseJson(cursor.rest(), body)) return fault;
-  return TakeValueAndMetadata(body, event);
+  if (body.Find("value") != nullptr) {
+    TakeValueAndMetadata(body, event);
+  } else {
+    event.key.clear();  // The official checker passes over it.
+  }
+  return std::nullopt;
 }
 
 std::optional<ParseFault> ParseMllog(std::string_view json, Event& event) {
@@ -125,12 +167,12 @@ std::optional<ParseFault> ParseMllog(std::string_view json, Event& event) {
   Value* key = FindMember(body, "key");
   if (key == nullptr) return Lacks("\"key\"");
   if (auto* name = key->As<std::string>()) event.key = std::move(*name);  // Any other key is merely unknown.
-  if (const Value* type = body.Find("event_type"); type != nullptr && type->As<std::string>() != nullptr) {
-    for (const Kind kind : {Kind::kIntervalStart, Kind::kIntervalEnd}) {
-      if (*type->As<std::string>() == EventTypeName(kind)) event.kind = kind;
-    }
-  }
-  return TakeValueAndMetadata(body, event);
+  if (const Value* type = body.Find("event_type"); type != nullptr && type->As<std::string>() != nullptr)
+    event.kind = KindOf(*type->As<std::string>());
+  if (body.Find("value") == nullptr) return Lacks("\"value\"");
+  if (body.Find("metadata") == nullptr) return Lacks("\"metadata\"");
+  TakeValueAndMetadata(body, event);
+  return std::nullopt;
 }
 
 }  // namespace
@@ -142,9 +184,10 @@ std::string_view FindRecord(std::string_view line, LineFormat format) {
   return line.substr(last);
 }
 
-std::optional<ParseFault> ParseRecord(std::string_view record, LineFormat format, Event& event) {
-  event = Event();
+std::optional<ParseFault> ParseRecord(std::string_view record, LineFormat format, Event& event, const KeyFilter& wanted) {
   record = Strip(record);
+  if (format == LineFormat::kMllog && ParsePlainMllog(record, event, wanted)) return std::nullopt;
+  event = Event();
   record.remove_prefix(std::min(record.size(), MarkerOf(format).size()));
   if (format == LineFormat::kMllog) return ParseMllog(record, event);
   return format == LineFormat::kV05 ? ParseV05(Cursor(record), event) : ParseV06(Cursor(record), event);

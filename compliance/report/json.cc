@@ -30,6 +30,7 @@ std::string RenderJson(const Report& report) {
       {"usage", ToString(report.ruleset.usage)},
       {"ruleset", ToString(report.ruleset.round)},
       {"benchmark", OrNull(report.benchmark)},
+      {"division", OrNull(report.division)},
       {"records", report.records},
       {"verdict", report.passed ? "pass" : "fail"},
       {"findings", std::move(findings)},

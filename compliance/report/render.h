@@ -10,6 +10,12 @@ namespace mlcomply::compliance {
 // The findings and a line with the verdict.
 std::string RenderText(const Report& report, bool colour);
 
+std::string RenderVerdict(const Report& report, bool colour);
+
+// Workflow commands, which GitHub Actions shows as annotations, and the line with the verdict.
+std::string RenderGithub(const Report& report);
+std::string RenderAnnotation(const Finding& finding, const std::string& path);
+
 // One object on one line.
 std::string RenderJson(const Report& report);
 

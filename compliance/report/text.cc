@@ -52,6 +52,7 @@ std::string_view SeverityName(Severity severity) {
 }
 
 std::string Printable(std::string_view text) {
+  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) return std::string(text);
   std::string safe;
   while (!text.empty()) {
     rapidjson::MemoryStream bytes(text.data(), text.size());
@@ -66,14 +67,15 @@ std::string Printable(std::string_view text) {
 
 std::string RenderText(const Report& report, bool colour) {
   std::string text;
+  for (const Finding& finding : report.findings) text += RenderFinding(finding, report.path, colour);
+  return text + RenderVerdict(report, colour);
+}
+
+std::string RenderVerdict(const Report& report, bool colour) {
   std::array<int64_t, 3> counts{};
-  for (const Finding& finding : report.findings) {
-    text += RenderFinding(finding, report.path, colour);
-    ++counts[static_cast<size_t>(finding.severity)];
-  }
-  text +=
-      fmt::format("{} {}: {}", report.passed ? Paint("PASS", kGreen, colour) : Paint("FAIL", kRed, colour),
-                  Printable(report.path), ToString(report.ruleset));
+  for (const Finding& finding : report.findings) ++counts[static_cast<size_t>(finding.severity)];
+  std::string text = fmt::format("{} {}: {}", report.passed ? Paint("PASS", kGreen, colour) : Paint("FAIL", kRed, colour),
+                                 Printable(report.path), ToString(report.ruleset));
   if (!report.benchmark.empty()) text += ", " + Printable(report.benchmark.substr(0, 60));
   text += ", " + Counted(report.records, "record");
   if (counts[0] > 0) text += ", " + Counted(counts[0], "error");

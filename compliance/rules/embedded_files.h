@@ -1,16 +1,12 @@
 #pragma once
 
 #include <span>
-#include <string_view>
+
+#include "compliance/yaml/yaml_node.h"
 
 namespace mlcomply::compliance {
 
-struct EmbeddedFile {
-  std::string_view name;
-  std::string_view text;
-};
-
 // The files of rules/data, which the build puts into the program.
-std::span<const EmbeddedFile> EmbeddedRuleFiles();
+std::span<const YamlTable> EmbeddedRuleFiles();
 
 }  // namespace mlcomply::compliance

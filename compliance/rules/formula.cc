@@ -22,6 +22,21 @@ constexpr auto kFunctions = std::to_array<std::pair<std::string_view, double (*)
     {"sqrt", [](double x) { return std::sqrt(x); }},
 });
 
+double Combine(char code, double left, double right) {
+  switch (code) {
+    case '+':
+      return left + right;
+    case '-':
+      return left - right;
+    case '*':
+      return left * right;
+    case '/':
+      return left / right;
+    default:
+      return (code == '<' ? left < right : left > right) ? 1 : 0;
+  }
+}
+
 }  // namespace
 
 class Formula::Parser {
@@ -29,7 +44,7 @@ class Formula::Parser {
   Parser(std::string_view text, Formula& formula) : rest_(text), formula_(formula) {}
 
   void ParseAll() {
-    ParseSum();
+    ParseComparison();
     if (!rest_.empty()) Expected("an operator");
   }
 
@@ -44,6 +59,18 @@ class Formula::Parser {
     rest_.remove_prefix(std::min(rest_.find_first_not_of(" \n"), rest_.size()));
     if (rest_.empty() || choices.find(rest_[0]) == std::string_view::npos) return 0;
     return std::exchange(rest_, rest_.substr(1))[0];
+  }
+
+  void Require(char wanted) {
+    if (Accept({&wanted, 1}) == 0) Expected({'\'', wanted, '\''});
+  }
+
+  void ParseComparison() {
+    ParseSum();
+    if (const char code = Accept("<>")) {
+      ParseSum();
+      Emit({code});
+    }
   }
 
   void ParseSum() {
@@ -63,8 +90,8 @@ class Formula::Parser {
   }
 
   void ParseRestOfParentheses() {
-    ParseSum();
-    if (Accept(")") == 0) Expected("')'");
+    ParseComparison();
+    Require(')');
   }
 
   void ParseFactor() {
@@ -82,21 +109,52 @@ class Formula::Parser {
     Emit({.code = 'n', .number = number});
   }
 
-  void ParseName() {
+  std::string TakeName() {
+    Accept("");
     const std::string_view name(rest_.begin(), std::find_if_not(rest_.begin(), rest_.end(), IsKeyCharacter));
+    if (name.empty()) Expected("a name");
     rest_.remove_prefix(name.size());
-    if (Accept("(") == 0) {
-      std::vector<std::string>& keys = formula_.keys_;
-      const size_t index = std::find(keys.begin(), keys.end(), name) - keys.begin();
-      if (index == keys.size()) keys.emplace_back(name);
-      return Emit({.code = 'k', .key = index});
+    return std::string(name);
+  }
+
+  void ParseName() {
+    const std::string name = TakeName();
+    if (Accept("(") != 0) return ParseCall(name);
+    if (Accept(".") == 0) return Read({Input::Kind::kValue, name});
+    if (name == "metadata") return Read({Input::Kind::kOwnMetadata, "", TakeName()});
+    Read({Input::Kind::kMetadata, name, TakeName()});
+  }
+
+  void ParseCall(const std::string& name) {
+    if (name == "count" || name == "place") {
+      Read({name == "count" ? Input::Kind::kCount : Input::Kind::kPlace, TakeName()});
+      return Require(')');
+    }
+    if (name == "seconds") {
+      const std::string key = TakeName();
+      Require(',');
+      ParseRestOfParentheses();
+      return Read({Input::Kind::kSeconds, key});
+    }
+    if (name == "if") {
+      for (const char end : {',', ',', ')'}) {
+        ParseComparison();
+        Require(end);
+      }
+      return Emit({'?'});
     }
     for (const auto& [known, function] : kFunctions) {
       if (known != name) continue;
       ParseRestOfParentheses();
       return Emit({.code = 'f', .function = function});
     }
-    throw Error("the formula calls " + ToJson(name) + "; the functions are abs, ceil, floor, log2 and sqrt");
+    throw Error("the formula calls " + ToJson(name) +
+                "; the functions are abs, ceil, floor, log2, sqrt, if, count, place and seconds");
+  }
+
+  void Read(Input input) {
+    Emit({.code = 'i', .input = formula_.inputs_.size()});
+    formula_.inputs_.push_back(std::move(input));
   }
 
   void Emit(Operation operation) { formula_.operations_.push_back(operation); }
@@ -105,25 +163,34 @@ class Formula::Parser {
   Formula& formula_;
 };
 
-Formula::Formula(std::string_view text) {
+Formula::Formula(std::string_view text) : text_(text) {
   if (text.size() > kMaxLength) throw Error("the formula is longer than 1000 characters");
   Parser(text, *this).ParseAll();
 }
 
-double Formula::Evaluate(std::span<const double> values) const {
+double Formula::Evaluate(const Reader& read) const {
   std::vector<double> stack;
+  stack.reserve(operations_.size());
+  const auto pop = [&] {
+    const double top = stack.back();
+    stack.pop_back();
+    return top;
+  };
   for (const Operation& operation : operations_) {
-    if (operation.code == 'n' || operation.code == 'k') {
-      stack.push_back(operation.code == 'n' ? operation.number : values[operation.key]);
+    if (operation.code == 'n') {
+      stack.push_back(operation.number);
+    } else if (operation.code == 'i') {
+      const Input& input = inputs_[operation.input];
+      stack.push_back(read(input, input.kind == Input::Kind::kSeconds ? pop() : 0));
     } else if (operation.code == 'f') {
       stack.back() = operation.function(stack.back());
+    } else if (operation.code == '?') {
+      const double otherwise = pop();
+      const double then = pop();
+      stack.back() = stack.back() != 0 ? then : otherwise;
     } else {
-      const double right = stack.back();
-      stack.pop_back();
-      if (operation.code == '+') stack.back() += right;
-      if (operation.code == '-') stack.back() -= right;
-      if (operation.code == '*') stack.back() *= right;
-      if (operation.code == '/') stack.back() /= right;
+      const double right = pop();
+      stack.back() = Combine(operation.code, stack.back(), right);
     }
   }
   return stack.back();

@@ -1,30 +1,64 @@
 #include "compliance/rules/rule.h"
 
-namespace mlcomply::compliance {
+#include <algorithm>
 
-std::vector<std::string> KeysReadBy(const Condition& condition) {
-  std::vector<std::string> keys;
-  if (condition.subject.is_time()) keys.push_back(condition.subject.member);
-  for (const Test& test : condition.tests) {
-    if (const auto* lookup = std::get_if<Lookup>(&test.operand)) keys.push_back(lookup->key);
-    if (const auto* formula = std::get_if<Formula>(&test.operand)) {
-      keys.insert(keys.end(), formula->keys().begin(), formula->keys().end());
+namespace mlcomply::compliance {
+namespace {
+
+using Inputs = std::vector<Formula::Input>;
+using InputKind = Formula::Input::Kind;
+
+void AddInputs(const Operand& operand, Inputs& inputs) {
+  if (const auto* lookup = std::get_if<Lookup>(&operand)) inputs.push_back({InputKind::kValue, lookup->key});
+  if (const auto* formula = std::get_if<Formula>(&operand)) {
+    std::ranges::copy_if(formula->inputs(), std::back_inserter(inputs),
+                         [](const Formula::Input& input) { return input.kind != InputKind::kOwnMetadata; });
+  }
+}
+
+void AddInputs(const Condition& condition, Inputs& inputs) {
+  if (condition.subject.reads_key()) inputs.push_back({InputKind::kValue, condition.subject.member});
+  for (const Test& test : condition.tests) AddInputs(test.operand, inputs);
+}
+
+void AddInputs(const std::string& key, Inputs& inputs) { inputs.push_back({InputKind::kPlace, key}); }
+
+template <class T>
+void AddInputs(const std::vector<T>& parts, Inputs& inputs) {
+  for (const T& part : parts) AddInputs(part, inputs);
+}
+
+}  // namespace
+
+bool Covers(const std::vector<RoundRange>& ranges, Ruleset ruleset) {
+  return std::ranges::any_of(ranges, [&](const RoundRange& range) { return range.Contains(ruleset); });
+}
+
+std::vector<Formula::Input> InputsOf(const Rule& rule) {
+  Inputs inputs;
+  AddInputs(rule.after, inputs);
+  AddInputs(rule.before, inputs);
+  for (const auto* stretches : {&rule.inside, &rule.outside}) {
+    for (const Stretch& stretch : *stretches) {
+      AddInputs(stretch.from, inputs);
+      AddInputs(stretch.to, inputs);
     }
   }
-  return keys;
+  AddInputs(rule.each, inputs);
+  AddInputs(rule.either, inputs);
+  AddInputs(rule.target, inputs);
+  AddInputs(rule.some, inputs);
+  if (rule.schedule) AddInputs(rule.schedule->every, inputs);
+  if (rule.schedule && rule.schedule->first) AddInputs(*rule.schedule->first, inputs);
+  return inputs;
 }
 
 std::vector<std::string> KeysOf(const Rule& rule) {
   std::vector<std::string> keys = {rule.key};
-  const auto add = [&](const std::vector<std::string>& more) {
-    keys.insert(keys.end(), more.begin(), more.end());
-  };
-  add(rule.or_keys);
-  add(rule.after);
-  add(rule.before);
-  add(KeysReadBy(rule.each));
-  for (const Condition& condition : rule.target) add(KeysReadBy(condition));
-  for (const Condition& condition : rule.some) add(KeysReadBy(condition));
+  keys.insert(keys.end(), rule.or_keys.begin(), rule.or_keys.end());
+  if (rule.when) keys.push_back(rule.when->key);
+  if (rule.gathering) keys.push_back(rule.gathering->key);
+  for (Formula::Input& input : InputsOf(rule)) keys.push_back(std::move(input.key));
   return keys;
 }
 

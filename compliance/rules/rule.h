@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -14,14 +15,15 @@
 
 namespace mlcomply::compliance {
 
-// A part of a record, such as "value", "metadata.status" or "minutes_since.init_start".
+// What a condition looks at, such as "value", "metadata.status" or "minutes_since.init_start".
 struct Path {
-  enum class Root : uint8_t { kValue, kMetadata, kBenchmark, kSecondsSince, kMinutesSince };
+  enum class Root : uint8_t { kValue, kMetadata, kBenchmark, kLength, kSecondsSince, kMinutesSince, kLogged };
 
   Root root = Root::kValue;
-  std::string member{};  // For a time, the key whose earliest record it is measured from.
+  std::string member{};  // For the last three roots, another key.
 
   bool is_time() const { return root == Root::kSecondsSince || root == Root::kMinutesSince; }
+  bool reads_key() const { return is_time() || root == Root::kLogged; }
 };
 
 // A number that depends on the text that a key was logged with.
@@ -30,11 +32,26 @@ struct Lookup {
   std::map<std::string, double, std::less<>> numbers;
 };
 
+using Operand = std::variant<Value, Formula, Lookup>;
+
 struct Test {
-  enum class Relation : uint8_t { kEquals, kNot, kOneOf, kType, kMin, kMax, kAbove, kBelow };
+  enum class Relation : uint8_t {
+    kEquals,
+    kNot,
+    kOneOf,
+    kType,
+    kMin,
+    kMax,
+    kAbove,
+    kBelow,
+    kMultipleOf,
+    kFractionOf,
+    kPowerOfTwoTimes,
+    kTruthy,
+  };
 
   Relation relation;
-  std::variant<Value, Formula, Lookup> operand;
+  Operand operand;
 };
 
 // Holds if its subject passes every test.
@@ -42,6 +59,8 @@ struct Condition {
   Path subject{};
   // The subject is multiplied by this first, since a product can round otherwise than a quotient.
   double scaled_by = 1;
+  bool truncated = false;  // The subject goes through Python's int() first.
+  std::optional<double> within{};
   std::vector<Test> tests{};
 };
 
@@ -55,6 +74,8 @@ struct RoundRange {
   }
 };
 
+bool Covers(const std::vector<RoundRange>& ranges, Ruleset ruleset);
+
 enum class Count : uint8_t {
   kAny,
   kOnce,  // A repeat with the same value is only a warning.
@@ -63,15 +84,52 @@ enum class Count : uint8_t {
   kNever,
 };
 
+// The stretch of a log from a record of one key to the next record of any of the others.
+struct Stretch {
+  std::string from;
+  std::vector<std::string> to;
+};
+
+// The first record of `key` has the value `is`.
+struct Selector {
+  std::string key;
+  Value is;
+};
+
+// The records name each of these exactly once, and nothing else.
+struct Roster {
+  Path subject{};
+  std::vector<std::string> patterns{};
+};
+
+// The points of progress at which records are due.
+struct Schedule {
+  Path subject{};
+  Operand every{};
+  std::optional<Operand> first{};  // The latest point at which they may begin.
+  bool any_offset = false;
+  double within = 0;
+};
+
+// Records of `key` that agree in `by` make one record, whose value has a member for each `named`.
+struct Gathering {
+  std::string key{};
+  Path by{};
+  Path named{};
+};
+
 // One line of a rule file: what must hold for the records of one key.
 struct Rule {
   std::string key{};
   std::vector<std::string> prefixes{};  // Keys that begin so count as `key`.
   std::vector<RoundRange> rounds{};     // All of the file's, if empty.
+  std::shared_ptr<const Selector> when{};
   int level = 1;
   std::string help{};
+  std::string advice{};  // If not empty, a breach is advice with this id.
 
   Count count = Count::kAny;
+  int at_least = 0;
   std::vector<std::string> or_keys{};  // One of these may be logged instead.
   std::string refusal{};               // If not empty, no log can pass.
 
@@ -80,13 +138,21 @@ struct Rule {
   std::optional<Path> if_has{};
   std::vector<std::string> after{};
   std::vector<std::string> before{};
+  std::vector<Stretch> inside{};
+  std::vector<Stretch> outside{};
   std::vector<Path> has{};
   std::vector<Path> has_any{};
   Condition each{};
+  std::vector<std::vector<Condition>> either{};  // All the conditions of any one list.
 
   // For at least one record.
   std::vector<Condition> target{};  // All of them.
   std::vector<Condition> some{};    // Any of them.
+
+  // For the records together.
+  std::shared_ptr<const Roster> roster{};
+  std::shared_ptr<const Schedule> schedule{};
+  std::shared_ptr<const Gathering> gathering{};
 };
 
 // The rules that apply to a log of one division and benchmark; an empty name stands for all.
@@ -99,16 +165,22 @@ struct Section {
   int depth() const { return benchmark.empty() ? static_cast<int>(!division.empty()) : 2; }
 };
 
-struct RuleFile {
+// What a rule file says besides its rules.
+struct RuleFileHead {
   std::string benchmark{};  // Empty for the rules common to a round.
   std::vector<RoundRange> rounds{};
   int runs = 0;            // How many make a result.
   std::string progress{};  // The metadata that says how far a run has come.
+  // The end of the month in which a round was published, in milliseconds since 1970.
+  std::vector<std::pair<Ruleset, double>> published{};
+};
+
+struct RuleFile : RuleFileHead {
   std::vector<Section> sections{};
 };
 
-// The keys that a condition reads besides the record at hand.
-std::vector<std::string> KeysReadBy(const Condition& condition);
+// All that a rule reads of other records, in the terms of a formula. It may repeat.
+std::vector<Formula::Input> InputsOf(const Rule& rule);
 
 // Every key that a rule mentions, its own first.
 std::vector<std::string> KeysOf(const Rule& rule);

@@ -1,26 +1,61 @@
 #include "compliance/rules/rule_book.h"
 
 #include <algorithm>
+#include <mutex>
 
 #include "compliance/rules/embedded_files.h"
 #include "compliance/rules/rule_loader.h"
 
 namespace mlcomply::compliance {
-namespace {
 
-bool Covers(const std::vector<RoundRange>& ranges, Ruleset ruleset) {
-  return std::ranges::any_of(ranges, [&](const RoundRange& range) { return range.Contains(ruleset); });
+// A rule file. A built-in one is read past its head only when one of its rounds is selected.
+class RuleBook::Volume {
+ public:
+  explicit Volume(RuleFile file) : head_(file), sections_(std::move(file.sections)) {}
+  explicit Volume(const YamlTable& table) : head_(ReadHead(YamlNode(table))), unread_(&table) {}
+
+  const RuleFileHead& head() const { return head_; }
+
+  const std::vector<Section>& sections() {
+    const std::lock_guard lock(mutex_);
+    if (unread_ != nullptr) sections_ = ReadSections(YamlNode(*unread_));
+    unread_ = nullptr;
+    return sections_;
+  }
+
+ private:
+  const RuleFileHead head_;
+  std::mutex mutex_;
+  const YamlTable* unread_ = nullptr;
+  std::vector<Section> sections_;
+};
+
+struct RuleBook::Selections {
+  std::mutex mutex;
+  std::map<std::tuple<Usage, Round, int>, RoundRules> made;
+};
+
+RuleBook::RuleBook() : selections_(std::make_shared<Selections>()) {}
+
+RuleBook::RuleBook(std::vector<RuleFile> files) : RuleBook() {
+  for (RuleFile& file : files) volumes_.push_back(std::make_shared<Volume>(std::move(file)));
 }
 
-}  // namespace
-
 const RuleBook& RuleBook::Builtin() {
-  static const RuleBook book = [] {
-    std::vector<RuleFile> files;
-    for (const EmbeddedFile& file : EmbeddedRuleFiles()) files.push_back(ParseRuleFile(file.name, file.text));
-    return RuleBook(std::move(files));
+  static const RuleBook& book = *[] {
+    auto* built = new RuleBook();  // Never freed: a logger's thread may use it while the program exits.
+    for (const YamlTable& table : EmbeddedRuleFiles()) built->volumes_.push_back(std::make_shared<Volume>(table));
+    return built;
   }();
   return book;
+}
+
+RuleBook RuleBook::With(const std::vector<std::string>& paths) const {
+  if (paths.empty()) return *this;
+  RuleBook larger;
+  larger.volumes_ = volumes_;
+  for (const std::string& path : paths) larger.volumes_.push_back(std::make_shared<Volume>(LoadRuleFile(path)));
+  return larger;
 }
 
 std::vector<Ruleset> RuleBook::rulesets() const {
@@ -28,29 +63,61 @@ std::vector<Ruleset> RuleBook::rulesets() const {
   for (const Usage usage : {Usage::kTraining, Usage::kHpc, Usage::kDemo}) {
     const std::span<const Round> rounds = RoundsOf(usage);
     for (auto round = rounds.rbegin(); round != rounds.rend(); ++round) {
-      const auto is_common = [&](const RuleFile& file) {
-        return file.benchmark.empty() && Covers(file.rounds, {usage, *round});
+      const auto is_common = [&](const auto& volume) {
+        return volume->head().benchmark.empty() && Covers(volume->head().rounds, {usage, *round});
       };
-      if (std::ranges::any_of(files_, is_common)) covered.push_back({usage, *round});
+      if (std::ranges::any_of(volumes_, is_common)) covered.push_back({usage, *round});
     }
   }
   return covered;
 }
 
-RoundRules RuleBook::Select(Ruleset ruleset, int level) const {
-  // Level 1 of 0.5.0 is the same for every benchmark.
-  RoundRules selected{ruleset, {}, FormatOf(ruleset) != LineFormat::kV05 || level > 1, {}};
-  for (const RuleFile& file : files_) {
-    if (!Covers(file.rounds, ruleset)) continue;
-    if (!file.benchmark.empty()) selected.benchmarks.push_back(file.benchmark);
-    for (Section section : file.sections) {
-      std::erase_if(section.rules, [&](const Rule& rule) {
-        return rule.level > level || (!rule.rounds.empty() && !Covers(rule.rounds, ruleset));
-      });
-      selected.sections.push_back(std::move(section));
+const RuleFileHead* RuleBook::FindBenchmark(Ruleset ruleset, std::string_view benchmark) const {
+  for (const auto& volume : volumes_) {
+    const RuleFileHead& head = volume->head();
+    if (!benchmark.empty() && head.benchmark == benchmark && Covers(head.rounds, ruleset)) return &head;
+  }
+  return nullptr;
+}
+
+std::optional<double> RuleBook::PublishedMs(Ruleset ruleset) const {
+  for (const auto& volume : volumes_) {
+    for (const auto& [listed, time_ms] : volume->head().published) {
+      if (listed == ruleset) return time_ms;
     }
   }
-  return selected;
+  return std::nullopt;
+}
+
+Ruleset RuleBook::Infer(const std::vector<Ruleset>& candidates, std::string_view benchmark, double time_ms) const {
+  // A clock that says 2017 or earlier was never set, or counts seconds.
+  constexpr double kFirstPlausibleMs = 1.514e12;
+  std::vector<Ruleset> fitting;
+  std::ranges::copy_if(candidates, std::back_inserter(fitting),
+                       [&](Ruleset ruleset) { return FindBenchmark(ruleset, benchmark) != nullptr; });
+  if (fitting.empty()) fitting = candidates;
+  Ruleset chosen = fitting.front();
+  for (const Ruleset older : fitting) {
+    if (older.usage == chosen.usage && time_ms > kFirstPlausibleMs && time_ms < PublishedMs(older).value_or(0))
+      chosen = older;
+  }
+  return chosen;
+}
+
+const RoundRules& RuleBook::Select(Ruleset ruleset, int level) const {
+  const std::lock_guard lock(selections_->mutex);
+  const std::tuple choice(ruleset.usage, ruleset.round, level);
+  if (const auto made = selections_->made.find(choice); made != selections_->made.end()) return made->second;
+  std::vector<std::string> benchmarks;
+  std::vector<const Section*> sections;
+  for (const auto& volume : volumes_) {
+    const RuleFileHead& head = volume->head();
+    if (!Covers(head.rounds, ruleset)) continue;
+    if (!head.benchmark.empty() && std::ranges::count(benchmarks, head.benchmark) == 0)
+      benchmarks.push_back(head.benchmark);
+    for (const Section& section : volume->sections()) sections.push_back(&section);
+  }
+  return selections_->made.try_emplace(choice, ruleset, level, std::move(benchmarks), sections).first->second;
 }
 
 }  // namespace mlcomply::compliance

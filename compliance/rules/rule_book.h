@@ -1,35 +1,47 @@
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "compliance/rules/rule.h"
+#include "compliance/rules/round_rules.h"
 
 namespace mlcomply::compliance {
 
-// The rules of one round, for all its divisions and benchmarks.
-struct RoundRules {
-  Ruleset ruleset{};
-  std::vector<std::string> benchmarks{};
-  bool needs_known_benchmark = true;
-  std::vector<Section> sections{};
-};
-
+// Rule files. A copy is cheap, and several threads may read one book.
 class RuleBook {
  public:
-  explicit RuleBook(std::vector<RuleFile> files) : files_(std::move(files)) {}
+  explicit RuleBook(std::vector<RuleFile> files);
 
   static const RuleBook& Builtin();
 
-  const std::vector<RuleFile>& files() const { return files_; }
+  // This book with the rule files at these paths. Throws an Error for a mistake in one.
+  RuleBook With(const std::vector<std::string>& paths) const;
 
   // Those that have common rules; by usage, the newest first.
   std::vector<Ruleset> rulesets() const;
 
-  RoundRules Select(Ruleset ruleset, int level) const;
+  // Null if the round has no such benchmark.
+  const RuleFileHead* FindBenchmark(Ruleset ruleset, std::string_view benchmark) const;
+
+  // The ruleset that a run belongs to: of those with its benchmark, the first published after the run,
+  // or else the newest. `candidates` are in the order of rulesets(), and not empty.
+  Ruleset Infer(const std::vector<Ruleset>& candidates, std::string_view benchmark, double time_ms) const;
+
+  // Valid for as long as the book or a copy of it lives.
+  const RoundRules& Select(Ruleset ruleset, int level) const;
 
  private:
-  std::vector<RuleFile> files_;
+  class Volume;
+  struct Selections;
+
+  RuleBook();
+  std::optional<double> PublishedMs(Ruleset ruleset) const;
+
+  std::vector<std::shared_ptr<Volume>> volumes_;
+  std::shared_ptr<Selections> selections_;
 };
 
 }  // namespace mlcomply::compliance

@@ -1,13 +1,19 @@
+// Reads rule files. Each function throws an Error of the form "file:line: mistake".
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "compliance/rules/rule.h"
+#include "compliance/yaml/yaml_node.h"
 
 namespace mlcomply::compliance {
 
-// Throws an Error of the form "name:line: mistake". A file may have 1 MiB and, with its aliases
-// expanded, 100,000 entries.
 RuleFile ParseRuleFile(std::string_view name, std::string_view yaml);
+RuleFile LoadRuleFile(const std::string& path);
+
+// The two halves of a file, for a reader that may not need the second.
+RuleFileHead ReadHead(YamlNode root);
+std::vector<Section> ReadSections(YamlNode root);
 
 }  // namespace mlcomply::compliance

@@ -10,6 +10,7 @@ BUILD_PACKAGES=(g++ libboost-log1.81-dev libcli11-dev libdnnl-dev libfmt-dev lib
   zlib1g-dev dataset-fashion-mnist)
 
 TEST_PACKAGES=("${BUILD_PACKAGES[@]}" libboost-test1.81-dev libspdlog-dev python3)
+OFFICIAL_PACKAGES=(mlperf-logging==4.1.68 pytest)
 PEER_PACKAGES=(mlperf-logging==4.1.68 mlperf-compliance==0.0.10 numpy pytest torch torchvision)
 
 say() { printf 'mlcomply: %s\n' "$*" >&2; }

@@ -1,5 +1,5 @@
 benchmark: dlrm_dcnv2
-rounds: 5.1.0
+rounds: 3.0.0..6.0.0
 runs: 10
 progress: epoch_num
 
@@ -19,6 +19,8 @@ closed:
   - {key: opt_learning_rate_warmup_steps, count: once, equals: 0}
   - {key: opt_learning_rate_decay_start_step, count: once, equals: 0}
   - {key: opt_learning_rate_decay_steps, count: once, equals: 0}
+  - {key: eval_accuracy, advice: eval-schedule,
+     schedule: {of: metadata.epoch_num, every: 0.05, first: 0.05, within: 0.002}}
 
 open:
   - {key: eval_accuracy, target: {max: 1}}

@@ -1,5 +1,5 @@
 benchmark: llama31_8b
-rounds: 5.1.0
+rounds: 5.1.0..
 runs: 10
 progress: samples_count
 
@@ -20,6 +20,18 @@ closed:
   - {key: opt_learning_rate_warmup_steps, count: once}
   - {key: opt_learning_rate_decay_schedule, count: once, equals: cosine with linear warmup}
   - {key: opt_learning_rate_decay_steps, count: once, equals: {formula: 1200000 - opt_learning_rate_warmup_steps}}
+  - advice: unchecked-value
+    rules:
+      - {key: opt_end_learning_rate, equals: {formula: opt_base_learning_rate * 0.1}}
+      - {key: dropout, equals: 0}
+  - key: eval_accuracy
+    advice: eval-schedule
+    schedule:
+      of: metadata.samples_count
+      every: &interval {formula: ceil(12288 / global_batch_size) * global_batch_size}
+      first: *interval
 
 open:
-  - {key: eval_accuracy, count: at-least-once, has: metadata.epoch_num, target: {below: 1}}
+  - {key: eval_accuracy, count: at-least-once, target: {below: 1}}
+  - {key: eval_accuracy, rounds: 5.1.0, has: metadata.epoch_num}
+  - {key: eval_accuracy, rounds: 6.0.0.., has: metadata.samples_count}

@@ -1,5 +1,5 @@
 benchmark: retinanet
-rounds: 5.1.0
+rounds: 5.0.0..5.1.0
 runs: 5
 progress: epoch_num
 
@@ -14,6 +14,8 @@ closed:
   - {key: opt_base_learning_rate, count: once, min: 0}
   - {key: opt_learning_rate_warmup_epochs, count: once, min: 0}
   - {key: opt_learning_rate_warmup_factor, count: once, min: 0}
+  - {key: eval_accuracy, advice: eval-schedule,
+     schedule: {of: metadata.epoch_num, every: 1, first: 1}}
 
 open:
   - {key: eval_accuracy, target: {below: 1}}

@@ -1,5 +1,5 @@
 benchmark: rgat
-rounds: 5.1.0
+rounds: 5.0.0..5.1.0
 runs: 10
 progress: epoch_num
 
@@ -11,6 +11,8 @@ closed:
   - {key: global_batch_size, count: once, above: 0}
   - {key: opt_name, count: once, equals: adam}
   - {key: opt_base_learning_rate, count: once, min: 0}
+  - {key: eval_accuracy, advice: eval-schedule,
+     schedule: {of: metadata.epoch_num, every: 0.05, first: 0.05, within: 0.002}}
 
 open:
   - {key: eval_accuracy, target: {below: 1}}

@@ -1,0 +1,130 @@
+#include "compliance/format_check.h"
+
+#include <algorithm>
+
+#include "logger/tags/tags.h"
+
+namespace mlcomply::compliance {
+namespace {
+
+constexpr size_t kMaxHeldBytes = size_t{4} << 20;
+constexpr size_t kListedFaults = 10;
+
+}  // namespace
+
+Finding RecordPastLimit(const std::string& cause) {
+  return {.rule = "record-too-large",
+          .message = "the record is refused, and the log is not read further: " + cause,
+          .expected = "at most 16 MiB, 256 levels and 100,000 members",
+          .found = "more",
+          .help = "log large data to a file of its own"};
+}
+
+FormatCheck::FormatCheck(const RuleBook& book, std::vector<Ruleset> candidates, int level)
+    : book_(book),
+      candidates_(std::move(candidates)),
+      level_(level),
+      format_(FormatOf(candidates_.front())),
+      wanted_([this](std::string_view key) {
+        if (!chosen_) return !engines_.empty() || key == tag::kSubmissionBenchmark.name;
+        return engines_.front().Wants(key);
+      }) {}
+
+void FormatCheck::Start(const std::vector<Ruleset>& rulesets) {
+  for (const Ruleset ruleset : rulesets) engines_.emplace_back(book_.Select(ruleset, level_));
+  Event event;
+  for (const HeldRecord& held : std::exchange(held_, {})) {
+    ParseRecord(held.text, format_, event, wanted_);
+    for (Engine& engine : engines_) engine.Accept(event, {held.line, held.text, held.terminated});
+  }
+}
+
+void FormatCheck::Choose(std::string_view benchmark, double time_ms) {
+  const Ruleset ruleset = book_.Infer(candidates_, benchmark, time_ms);
+  chosen_ = true;
+  if (engines_.empty()) return Start({ruleset});
+  engines_.remove_if([&](const Engine& engine) { return engine.rules().ruleset() != ruleset; });
+}
+
+void FormatCheck::Accept(const Place& record, std::string_view line) {
+  if (refusal_) return;
+  if (record.text.size() < line.size()) NoteHidden(record, line.substr(0, line.size() - record.text.size()));
+  if (const std::optional<ParseFault> fault = ParseRecord(record.text, format_, event_, wanted_))
+    return NoteFault(*fault, record);
+  if (!first_ms_) first_ms_ = event_.time_ms;
+  if (!chosen_) Route(record);
+  for (Engine& engine : engines_) engine.Accept(event_, record);
+}
+
+// For a record that comes before the ruleset is chosen.
+void FormatCheck::Route(const Place& record) {
+  if (event_.key == tag::kSubmissionBenchmark.name) {
+    const auto* name = event_.value.As<std::string>();
+    return Choose(name != nullptr ? *name : std::string_view(), event_.time_ms);
+  }
+  if (!engines_.empty()) return;
+  held_bytes_ += record.text.size() + sizeof(HeldRecord);
+  if (candidates_.size() > 1 && held_bytes_ <= kMaxHeldBytes)
+    return held_.push_back({std::string(record.text), record.line, record.terminated});
+  chosen_ = candidates_.size() == 1;
+  Start(candidates_);
+  ParseRecord(record.text, format_, event_, wanted_);
+}
+
+void FormatCheck::NoteFault(const ParseFault& fault, const Place& record) {
+  if (fault.past_limit) {
+    refusal_ = KeptPlace(record).Locate(RecordPastLimit(fault.cause));
+  } else if (faults_.size() > kListedFaults) {
+    ++faults_.back().repeats;
+  } else if (faults_.size() == kListedFaults) {
+    faults_.push_back(KeptPlace(record).Locate({.rule = "malformed-record",
+                                                .message = "one more record cannot be read",
+                                                .help = "mend the records above, and check again"}));
+  } else {
+    faults_.push_back(KeptPlace(record).Locate(
+        {.rule = "malformed-record",
+         .message = "the record cannot be read: " + fault.cause,
+         .help = record.terminated
+                     ? "write each record as one whole line of this round's format, with no other output inside or after it"
+                     : "the file ends inside this record; get the rest of it, or run again"}));
+  }
+}
+
+void FormatCheck::NoteHidden(const Place& record, std::string_view before) {
+  const std::string_view hidden = FindRecord(before, format_);
+  // A marker that was merely printed twice hides nothing.
+  if (hidden.find_first_of("{(") == std::string_view::npos) return;
+  if (hidden_) {
+    ++hidden_->repeats;
+    return;
+  }
+  // The next record's prefix may stand between the two.
+  Event event;
+  const bool readable = !ParseRecord(hidden, format_, event) || !ParseRecord(hidden.substr(0, hidden.rfind('}') + 1), format_, event);
+  const std::string key = readable ? event.key.substr(0, 100) : "";
+  hidden_ = KeptPlace({record.line, hidden})
+                .Locate({.severity = Severity::kAdvice,
+                         .rule = "hidden-record",
+                         .key = key,
+                         .message = (key.empty() ? "a record" : key) + " shares its line with a later record, and so is not counted",
+                         .expected = "one record on the line",
+                         .found = "more",
+                         .help = "write each record with its line end in one call, or give each rank a file of its own"});
+}
+
+Report FormatCheck::Conclude() {
+  if (!chosen_) Choose("", first_ms_.value_or(0));
+  Engine& engine = engines_.front();
+  Report report{.ruleset = engine.rules().ruleset(), .benchmark = engine.benchmark(), .division = engine.division()};
+  if (refusal_) {
+    report.findings = {*refusal_};
+    return report;
+  }
+  report.findings = faults_;
+  if (first_ms_) std::ranges::move(engine.Finish(), std::back_inserter(report.findings));
+  if (hidden_) report.findings.push_back(*hidden_);
+  SortFindings(report.findings);
+  return report;
+}
+
+}  // namespace mlcomply::compliance

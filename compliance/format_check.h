@@ -1,0 +1,66 @@
+#pragma once
+
+#include <list>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compliance/engine/engine.h"
+#include "compliance/reader/record_parser.h"
+#include "compliance/rules/rule_book.h"
+
+namespace mlcomply::compliance {
+
+// Checks those lines of a log that have one format. Among several rulesets it chooses by the log's
+// benchmark and date, and holds the records until they are known. Past 4 MiB it stops holding, and judges
+// under every ruleset until then.
+class FormatCheck {
+ public:
+  // The book must outlive the check. There is at least one candidate.
+  FormatCheck(const RuleBook& book, std::vector<Ruleset> candidates, int level);
+  FormatCheck(const FormatCheck&) = delete;
+  FormatCheck& operator=(const FormatCheck&) = delete;
+
+  // `line` has the format's marker, and `record` is what FindRecord gives for it.
+  void Accept(const Place& record, std::string_view line);
+
+  // A record past a limit; nothing after it is accepted.
+  const std::optional<Finding>& refusal() const { return refusal_; }
+
+  // Call once. The report has no path and no verdict yet.
+  Report Conclude();
+
+ private:
+  struct HeldRecord {
+    std::string text;
+    int64_t line;
+    bool terminated;
+  };
+
+  void Start(const std::vector<Ruleset>& rulesets);
+  void Choose(std::string_view benchmark, double time_ms);
+  void Route(const Place& record);
+  void NoteFault(const ParseFault& fault, const Place& record);
+  void NoteHidden(const Place& record, std::string_view before);
+
+  const RuleBook& book_;
+  const std::vector<Ruleset> candidates_;
+  const int level_;
+  const LineFormat format_;
+  const KeyFilter wanted_;
+
+  bool chosen_ = false;
+  std::list<Engine> engines_;
+  std::vector<HeldRecord> held_;
+  size_t held_bytes_ = 0;
+  std::optional<double> first_ms_;
+
+  Event event_;
+  std::vector<Finding> faults_;
+  std::optional<Finding> hidden_;
+  std::optional<Finding> refusal_;
+};
+
+Finding RecordPastLimit(const std::string& cause);
+
+}  // namespace mlcomply::compliance

@@ -1,0 +1,48 @@
+#include "compliance/yaml/yaml_document.h"
+
+#include <yaml-cpp/yaml.h>
+
+#include <algorithm>
+#include <deque>
+
+#include "logger/status.h"
+
+namespace mlcomply::compliance {
+
+YamlDocument::YamlDocument(std::string_view file, std::string_view yaml) : file_(file) {
+  constexpr size_t kMaxEntries = 100'000;
+  using Kind = YamlTable::Kind;
+  const auto line_of = [](const YAML::Mark& mark) { return static_cast<uint32_t>(std::max(mark.line, 0) + 1); };
+  const auto mistake = [&](const YAML::Mark& mark, const std::string& what) {
+    return Error(file_ + ":" + std::to_string(line_of(mark)) + ": " + what);
+  };
+  if (yaml.size() > kMaxYamlBytes) throw mistake({}, "the file is larger than 1 MiB");
+  try {
+    // Breadth first, which puts the entries of a container side by side.
+    for (std::deque<YAML::Node> waiting = {YAML::Load(std::string(yaml))}; !waiting.empty(); waiting.pop_front()) {
+      const YAML::Node node = waiting.front();
+      const auto next = static_cast<uint32_t>(entries_.size() + waiting.size());
+      YamlTable::Entry entry{Kind::kNull, line_of(node.Mark()), next, 0};
+      if (node.IsScalar()) {
+        entry = {node.Tag() == "?" ? Kind::kPlain : Kind::kQuoted, entry.line, static_cast<uint32_t>(text_.size()),
+                 static_cast<uint32_t>(node.Scalar().size())};
+        text_ += node.Scalar();
+      } else if (node.IsSequence() || node.IsMap()) {
+        entry.kind = node.IsMap() ? Kind::kMap : Kind::kList;
+        for (const auto& child : node) {
+          if (node.IsMap()) waiting.push_back(child.first);
+          waiting.push_back(node.IsMap() ? child.second : static_cast<const YAML::Node&>(child));
+        }
+        entry.size = entries_.size() + waiting.size() - next;
+      }
+      entries_.push_back(entry);
+      if (next > kMaxEntries || text_.size() > 8 * kMaxYamlBytes)
+        throw mistake(node.Mark(), "with its aliases expanded, the file has more than 100,000 entries or 8 MiB");
+    }
+  } catch (const YAML::Exception& error) {
+    throw mistake(error.mark, "this is not valid YAML: " + error.msg);
+  }
+  table_ = {file_, entries_.data(), text_.data()};
+}
+
+}  // namespace mlcomply::compliance
