@@ -14,22 +14,26 @@ namespace mlcomply::compliance {
 namespace {
 
 bool IsAboutReading(const Finding& finding) {
-  return finding.rule == "malformed-record" || finding.rule == "no-records" || finding.rule == "record-too-large";
+  return finding.rule == "malformed-record" || finding.rule == "no-records" ||
+         finding.rule == "record-too-large";
 }
 
 bool RestsOnTheRound(const Finding& finding) {
-  return finding.rule == "unchecked-value" || finding.rule == "eval-schedule" || finding.rule == "status-mismatch";
+  return finding.rule == "unchecked-value" || finding.rule == "eval-schedule" ||
+         finding.rule == "status-mismatch";
 }
 
 }  // namespace
 
 bool Passes(const std::vector<Finding>& findings, const CheckOptions& options) {
   return std::ranges::none_of(findings, [&](const Finding& finding) {
-    return finding.severity == Severity::kError || options.strict || (options.werror && finding.severity == Severity::kWarning);
+    return finding.severity == Severity::kError || options.strict ||
+           (options.werror && finding.severity == Severity::kWarning);
   });
 }
 
-Checker::Checker(CheckOptions options, const RuleBook& book) : options_(std::move(options)), book_(book.With(options_.rules)) {
+Checker::Checker(CheckOptions options, const RuleBook& book)
+    : options_(std::move(options)), book_(book.With(options_.rules)) {
   if (options_.level != 1 && options_.level != 2) throw Error("the level must be 1 or 2");
   const std::vector<Ruleset> known = book_.rulesets();
   for (const Ruleset ruleset : known) {
@@ -42,35 +46,43 @@ Checker::Checker(CheckOptions options, const RuleBook& book) : options_(std::mov
   std::vector<std::string> names;
   names.reserve(known.size());
   for (const Ruleset ruleset : known) names.push_back(ToString(ruleset));
-  throw Error(fmt::format("there are no rules for '{}{}{}'; give the round's official ones with --config, or choose: {}", options_.usage,
-                          options_.usage.empty() || options_.ruleset.empty() ? "" : " ", options_.ruleset, fmt::join(names, ", ")));
+  throw Error(fmt::format(
+      "there are no rules for '{}{}{}'; give the round's official ones with --config, or choose: {}",
+      options_.usage, options_.usage.empty() || options_.ruleset.empty() ? "" : " ", options_.ruleset,
+      fmt::join(names, ", ")));
 }
 
 void Checker::ChooseForConfig() {
-  if (!options_.rules.empty()) throw Error("--config replaces the rules that --rules adds to; give one of them");
+  if (!options_.rules.empty())
+    throw Error("--config replaces the rules that --rules adds to; give one of them");
   config_ = std::make_shared<ConfigChain>(options_.config);
   const std::optional<Ruleset> folder = config_->FolderRuleset();
-  const std::optional<Round> round = options_.ruleset.empty() && folder ? folder->round : ParseRound(options_.ruleset);
+  const std::optional<Round> round =
+      options_.ruleset.empty() && folder ? folder->round : ParseRound(options_.ruleset);
   if (round && (candidates_.size() != 1 || options_.ruleset.empty())) {
-    const Ruleset named{!options_.usage.empty() ? ParseUsage(options_.usage) : folder.value_or(Ruleset()).usage, *round};
+    const Ruleset named{
+        !options_.usage.empty() ? ParseUsage(options_.usage) : folder.value_or(Ruleset()).usage, *round};
     if (!Exists(named)) later_round_ = named;
     candidates_ = {Exists(named) ? named : LatestRuleset(named.usage)};
   }
-  if (std::erase_if(candidates_, [](Ruleset each) { return FormatOf(each) == LineFormat::kV05; }) > 0 && candidates_.empty())
+  if (std::erase_if(candidates_, [](Ruleset each) { return FormatOf(each) == LineFormat::kV05; }) > 0 &&
+      candidates_.empty())
     throw Error("0.5.0 has no official rule files; leave out --config");
 }
 
 Report Checker::CheckFile(const std::string& path, const Observer& observer) const {
   std::error_code ignored;
   const bool repeatable = config_ && path != "-" && std::filesystem::is_regular_file(path, ignored);
-  return Check(path, [&](const auto& take) { ReadPieces(path, take); }, repeatable, observer);
+  return Check(
+      path, [&](const auto& take) { ReadPieces(path, take); }, repeatable, observer);
 }
 
 Report Checker::CheckText(std::string_view log, const std::string& name) const {
   return Check(name, [&](const auto& take) { take(log); }, true, {});
 }
 
-Report Checker::Check(const std::string& name, const Source& source, bool repeatable, const Observer& observer) const {
+Report Checker::Check(const std::string& name, const Source& source, bool repeatable,
+                      const Observer& observer) const {
   LineRecording recording;
   const Observer record = [&](const MarkedLine& line) {
     recording.Add(line);
@@ -88,7 +100,10 @@ Report Checker::Check(const std::string& name, const Source& source, bool repeat
   report.path = name;
   const auto replay = [&](const Observer& take) {
     if (recording.complete()) return recording.Replay(take);
-    if (!repeatable) throw Error("--config goes through a log several times, and this stream has more than 16 MiB of records; save it to a file");
+    if (!repeatable)
+      throw Error(
+          "--config goes through a log several times, and this stream has more than 16 MiB of records; save "
+          "it to a file");
     LineScanner scanner(take);
     source([&](std::string_view piece) {
       scanner.Feed(piece);
@@ -105,7 +120,8 @@ Report Checker::Check(const std::string& name, const Source& source, bool repeat
 void Checker::ApplyConfig(const std::function<void(const Observer&)>& replay, Report& report) const {
   std::vector<Finding>& findings = report.findings;
   std::erase_if(findings, [&](const Finding& finding) {
-    return finding.severity == Severity::kAdvice ? later_round_ && RestsOnTheRound(finding) : !IsAboutReading(finding);
+    return finding.severity == Severity::kAdvice ? later_round_ && RestsOnTheRound(finding)
+                                                 : !IsAboutReading(finding);
   });
   const LineFormat format = FormatOf(report.ruleset);
   report.ruleset = later_round_.value_or(report.ruleset);

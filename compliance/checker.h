@@ -19,9 +19,9 @@ struct CheckOptions {
   // Where left empty, they follow from each log's line format, benchmark and date.
   std::string usage{};
   std::string ruleset{};
-  int level = 2;        // Of 0.5.0.
-  bool werror = false;  // A warning fails the log.
-  bool strict = false;  // A warning or advice fails the log.
+  int level = 2;                     // Of 0.5.0.
+  bool werror = false;               // A warning fails the log.
+  bool strict = false;               // A warning or advice fails the log.
   std::vector<std::string> rules{};  // Rule files that are added to the book.
   std::string config{};              // An official rule file, which gives the verdict in place of the book.
 };
@@ -38,7 +38,8 @@ class Checker {
   // Throws an Error if there are no rules that fit the options, or a rule file has a mistake.
   explicit Checker(CheckOptions options = {}, const RuleBook& book = RuleBook::Builtin());
 
-  // "-" is standard input, and a gzip file is unpacked on the way. Throws an Error if the file cannot be read.
+  // "-" is standard input, and a gzip file is unpacked on the way. Throws an Error if the file cannot be
+  // read.
   Report CheckFile(const std::string& path, const Observer& observer = {}) const;
 
   Report CheckText(std::string_view log, const std::string& name = "log") const;
@@ -54,7 +55,8 @@ class Checker {
   using Source = std::function<void(const std::function<bool(std::string_view)>&)>;
 
   void ChooseForConfig();
-  Report Check(const std::string& name, const Source& source, bool repeatable, const Observer& observer) const;
+  Report Check(const std::string& name, const Source& source, bool repeatable,
+               const Observer& observer) const;
   void ApplyConfig(const std::function<void(const Observer&)>& replay, Report& report) const;
 
   CheckOptions options_;

@@ -34,7 +34,8 @@ inline void SortFindings(std::vector<Finding>& findings) {
   const auto rank = [](const Finding& finding) {
     return std::tuple(finding.rule != kSecondAttempt, finding.severity, finding.line == 0, finding.line);
   };
-  std::stable_sort(findings.begin(), findings.end(), [&](const Finding& a, const Finding& b) { return rank(a) < rank(b); });
+  std::stable_sort(findings.begin(), findings.end(),
+                   [&](const Finding& a, const Finding& b) { return rank(a) < rank(b); });
 }
 
 struct Report {

@@ -84,9 +84,9 @@ void FormatCheck::NoteFault(const ParseFault& fault, const Place& record) {
     faults_.push_back(KeptPlace(record).Locate(
         {.rule = "malformed-record",
          .message = "the record cannot be read: " + fault.cause,
-         .help = record.terminated
-                     ? "write each record as one whole line of this round's format, with no other output inside or after it"
-                     : "the file ends inside this record; get the rest of it, or run again"}));
+         .help = record.terminated ? "write each record as one whole line of this round's format, with no "
+                                     "other output inside or after it"
+                                   : "the file ends inside this record; get the rest of it, or run again"}));
   }
 }
 
@@ -100,22 +100,28 @@ void FormatCheck::NoteHidden(const Place& record, std::string_view before) {
   }
   // The next record's prefix may stand between the two.
   Event event;
-  const bool readable = !ParseRecord(hidden, format_, event) || !ParseRecord(hidden.substr(0, hidden.rfind('}') + 1), format_, event);
+  const bool readable = !ParseRecord(hidden, format_, event) ||
+                        !ParseRecord(hidden.substr(0, hidden.rfind('}') + 1), format_, event);
   const std::string key = readable ? event.key.substr(0, 100) : "";
-  hidden_ = KeptPlace({record.line, hidden})
-                .Locate({.severity = Severity::kAdvice,
-                         .rule = "hidden-record",
-                         .key = key,
-                         .message = (key.empty() ? "a record" : key) + " shares its line with a later record, and so is not counted",
-                         .expected = "one record on the line",
-                         .found = "more",
-                         .help = "write each record with its line end in one call, or give each rank a file of its own"});
+  hidden_ =
+      KeptPlace({record.line, hidden})
+          .Locate(
+              {.severity = Severity::kAdvice,
+               .rule = "hidden-record",
+               .key = key,
+               .message = (key.empty() ? "a record" : key) +
+                          " shares its line with a later record, and so is not counted",
+               .expected = "one record on the line",
+               .found = "more",
+               .help =
+                   "write each record with its line end in one call, or give each rank a file of its own"});
 }
 
 Report FormatCheck::Conclude() {
   if (!chosen_) Choose("", first_ms_.value_or(0));
   Engine& engine = engines_.front();
-  Report report{.ruleset = engine.rules().ruleset(), .benchmark = engine.benchmark(), .division = engine.division()};
+  Report report{
+      .ruleset = engine.rules().ruleset(), .benchmark = engine.benchmark(), .division = engine.division()};
   if (refusal_) {
     report.findings = {*refusal_};
     return report;

@@ -25,11 +25,13 @@ std::string_view RoundsThatUse(LineFormat format) {
 
 }  // namespace
 
-LogCheck::LogCheck(const RuleBook& book, const std::vector<Ruleset>& candidates, int level, LineObserver observer)
+LogCheck::LogCheck(const RuleBook& book, const std::vector<Ruleset>& candidates, int level,
+                   LineObserver observer)
     : observer_(std::move(observer)), scanner_([this](const MarkedLine& line) { Accept(line); }) {
   for (const LineFormat format : kFormats) {
     std::vector<Ruleset> fitting;
-    std::ranges::copy_if(candidates, std::back_inserter(fitting), [&](Ruleset each) { return FormatOf(each) == format; });
+    std::ranges::copy_if(candidates, std::back_inserter(fitting),
+                         [&](Ruleset each) { return FormatOf(each) == format; });
     if (!fitting.empty()) checks_[Index(format)].emplace(book, std::move(fitting), level);
   }
 }
@@ -55,7 +57,8 @@ void LogCheck::Accept(const MarkedLine& line) {
     int64_t& lines = lines_[Index(format)];
     if (!foreign) ++lines;
     if (foreign && lines == 0 && lines_[Index(LineFormat::kMllog)] > 1) continue;
-    if (auto& check = checks_[Index(format)]) check->Accept({line.number, record, line.terminated}, line.text);
+    if (auto& check = checks_[Index(format)])
+      check->Accept({line.number, record, line.terminated}, line.text);
   }
 }
 
@@ -76,8 +79,9 @@ Finding LogCheck::NoRecords(Ruleset ruleset) const {
   if (beginning_.empty()) {
     finding.message = "the file is empty";
   } else if (*commonest > 0) {
-    finding.message = fmt::format("the records have the line format of {}, not that of {}",
-                                  RoundsThatUse(static_cast<LineFormat>(commonest - lines_.begin())), ToString(ruleset));
+    finding.message =
+        fmt::format("the records have the line format of {}, not that of {}",
+                    RoundsThatUse(static_cast<LineFormat>(commonest - lines_.begin())), ToString(ruleset));
     finding.help = "give the log's own round with --ruleset";
   } else if (LooksLikeUtf16(beginning_)) {
     finding.message = "the file is UTF-16, in which the official tools find no record";
@@ -92,7 +96,8 @@ void LogCheck::AdviseOnOtherFormats(Report& report) const {
     if (format == FormatOf(report.ruleset) || lines == 0 || !checks_[Index(format)]) continue;
     report.findings.push_back({.severity = Severity::kAdvice,
                                .rule = "other-format",
-                               .message = fmt::format("{} lines in the format of {} were not checked", lines, RoundsThatUse(format)),
+                               .message = fmt::format("{} lines in the format of {} were not checked", lines,
+                                                      RoundsThatUse(format)),
                                .help = "say with --ruleset which round the log belongs to"});
   }
 }
@@ -105,7 +110,8 @@ Report LogCheck::Conclude() {
   report.resembles_a_log = std::ranges::max(lines_) > 0 || LooksLikeUtf16(beginning_);
   if (checks_[Index(format)]->refusal()) return report;
   if (scanner_.oversized_line() != 0) {
-    report.findings = {KeptPlace({scanner_.oversized_line()}).Locate(RecordPastLimit("it is larger than 16 MiB"))};
+    report.findings = {
+        KeptPlace({scanner_.oversized_line()}).Locate(RecordPastLimit("it is larger than 16 MiB"))};
   } else if (report.records == 0) {
     report.findings = {NoRecords(report.ruleset)};
   } else {

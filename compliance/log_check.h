@@ -19,7 +19,8 @@ using LineObserver = std::function<void(const MarkedLine&)>;
 class LogCheck {
  public:
   // The book must outlive the check. The candidates are in its order, and not empty.
-  LogCheck(const RuleBook& book, const std::vector<Ruleset>& candidates, int level, LineObserver observer = {});
+  LogCheck(const RuleBook& book, const std::vector<Ruleset>& candidates, int level,
+           LineObserver observer = {});
 
   void Feed(std::string_view bytes);
 

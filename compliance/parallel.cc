@@ -17,7 +17,8 @@ int DefaultJobs() {
   return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? std::clamp(CPU_COUNT(&allowed), 1, 16) : 1;
 }
 
-void ForEachInParallel(size_t count, int jobs, const std::function<void(size_t)>& work, const std::function<void(size_t)>& deliver) {
+void ForEachInParallel(size_t count, int jobs, const std::function<void(size_t)>& work,
+                       const std::function<void(size_t)>& deliver) {
   std::atomic<size_t> next = 0;
   std::mutex mutex;
   std::vector<bool> done(count);

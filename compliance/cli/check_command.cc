@@ -54,7 +54,10 @@ std::vector<Candidate> LogsIn(const std::string& folder, Console& console) {
 class CheckRun {
  public:
   explicit CheckRun(const CheckCommand& command)
-      : command_(command), checker_(command.options), console_(command.output), answered_(command.paths.size()) {}
+      : command_(command),
+        checker_(command.options),
+        console_(command.output),
+        answered_(command.paths.size()) {}
 
   int Run() {
     for (size_t i = 0; i < command_.paths.size(); ++i) List(i);
@@ -66,7 +69,9 @@ class CheckRun {
         });
     for (size_t i = 0; i < answered_.size(); ++i) {
       if (answered_[i]) continue;
-      Complain(command_.paths[i] + ": the folder holds no result_*.txt, and no .txt or .log file with records; name the log itself");
+      Complain(
+          command_.paths[i] +
+          ": the folder holds no result_*.txt, and no .txt or .log file with records; name the log itself");
     }
     if (const int all = passed_ + failed_ + unchecked_; command_.output.format != "json" && all > 1) {
       console_.Print(fmt::format("{} logs: {} passed, {} failed{}\n", all, passed_, failed_,
@@ -82,8 +87,10 @@ class CheckRun {
     const std::string& path = command_.paths[argument];
     std::error_code ignored;
     try {
-      if (path == "-" && std::exchange(input_taken_, true)) throw Error("-: standard input can be read only once");
-      for (Candidate& log : fs::is_directory(path, ignored) ? LogsIn(path, console_) : std::vector<Candidate>{{path, true}})
+      if (path == "-" && std::exchange(input_taken_, true))
+        throw Error("-: standard input can be read only once");
+      for (Candidate& log :
+           fs::is_directory(path, ignored) ? LogsIn(path, console_) : std::vector<Candidate>{{path, true}})
         logs_.emplace_back(std::move(log)).argument = argument;
     } catch (const Error& error) {
       logs_.push_back({.path = path, .surely_a_log = true, .argument = argument, .error = error.what()});
@@ -106,12 +113,14 @@ class CheckRun {
     Report& report = *log.report;
     if (command_.options.ruleset.empty() && command_.options.config.empty() && report.records > 0 &&
         announced_.insert(ToString(report.ruleset)).second) {
-      console_.Notice("checking against " + ToString(report.ruleset) + ", going by the format, benchmark and date of " +
-                      report.path + "; --ruleset chooses another");
+      console_.Notice("checking against " + ToString(report.ruleset) +
+                      ", going by the format, benchmark and date of " + report.path +
+                      "; --ruleset chooses another");
     }
     ++(report.passed ? passed_ : failed_);
     if (command_.output.quiet)
-      std::erase_if(report.findings, [&](const Finding& finding) { return Passes({finding}, command_.options); });
+      std::erase_if(report.findings,
+                    [&](const Finding& finding) { return Passes({finding}, command_.options); });
     const std::string& format = command_.output.format;
     if (format == "json") return console_.Print(RenderJson(report));
     console_.Print(format == "github" ? RenderGithub(report) : RenderText(report, console_.colour()));

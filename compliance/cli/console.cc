@@ -24,7 +24,8 @@ bool IsTerminal(int descriptor) {
 }
 
 Error Unwritable(const std::string& path) {
-  return Error(path + ": cannot write it: " + std::generic_category().message(errno) + "; give --log_output another path");
+  return Error(path + ": cannot write it: " + std::generic_category().message(errno) +
+               "; give --log_output another path");
 }
 
 // Every other escape character has been through Printable.
@@ -46,7 +47,8 @@ void RefuseToOverwriteLog(const std::string& path, std::string_view flag) {
   if (!std::filesystem::is_regular_file(path, ignored)) return;
   // Our own output and the official tools' quote records, but begin in their own ways.
   const std::string beginning = ReadBeginning(path, 16);
-  for (const char* own : {"mlcomply", "error[", "warning[", "advice[", "PASS ", "FAIL ", "{\"path\"", "::error", "::warning", "::notice", "INFO - ", "<!DOCTYPE"}) {
+  for (const char* own : {"mlcomply", "error[", "warning[", "advice[", "PASS ", "FAIL ", "{\"path\"",
+                          "::error", "::warning", "::notice", "INFO - ", "<!DOCTYPE"}) {
     if (beginning.starts_with(own)) return;
   }
   bool marked = false;
@@ -56,7 +58,9 @@ void RefuseToOverwriteLog(const std::string& path, std::string_view flag) {
     return !marked;
   });
   scanner.Finish();
-  if (marked) throw Error(fmt::format("{}: it holds MLPerf records, so it is not overwritten; give {} another path", path, flag));
+  if (marked)
+    throw Error(fmt::format("{}: it holds MLPerf records, so it is not overwritten; give {} another path",
+                            path, flag));
 }
 
 Console::Console(const OutputOptions& options)
@@ -95,7 +99,8 @@ void Console::ShowProgress(size_t done, size_t all) {
   if (!bar_wanted_ || done == all) return HideProgress();
   if (!bar_shown_ && std::chrono::steady_clock::now() < next_bar_) return;
   const size_t filled = kWidth * done / all;
-  std::cerr << fmt::format("\r[{}{}] {}/{}", std::string(filled, '#'), std::string(kWidth - filled, ' '), done, all);
+  std::cerr << fmt::format("\r[{}{}] {}/{}", std::string(filled, '#'), std::string(kWidth - filled, ' '),
+                           done, all);
   bar_shown_ = true;
 }
 

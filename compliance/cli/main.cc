@@ -17,7 +17,9 @@ void AddRuleFlags(CLI::App& command, CheckOptions& options, const std::string& s
   command.add_option("--rules", options.rules, "A rule file with a benchmark of your own; may be repeated")
       ->allow_extra_args(false)
       ->type_name("FILE");
-  command.add_option("--level", options.level, "How thoroughly 0.5.0 is checked")->check(CLI::IsMember({1, 2}))->capture_default_str();
+  command.add_option("--level", options.level, "How thoroughly 0.5.0 is checked")
+      ->check(CLI::IsMember({1, 2}))
+      ->capture_default_str();
 }
 
 void AddVerdictFlags(CLI::App& command, CheckCommand& given) {
@@ -27,7 +29,8 @@ void AddVerdictFlags(CLI::App& command, CheckCommand& given) {
   command.add_flag("--werror", given.options.werror, "Fail on warnings");
   command.add_flag("--strict", given.options.strict, "Fail on warnings and advice");
   command.add_flag("--quiet", given.output.quiet, "Show only the findings that fail, and no notices");
-  command.add_option("--log_output", given.output.log_output, "Append a copy of the results to this file")->type_name("FILE");
+  command.add_option("--log_output", given.output.log_output, "Append a copy of the results to this file")
+      ->type_name("FILE");
   command.add_option("-j,--jobs", given.jobs, "How many logs are read at once")->check(CLI::Range(1, 256));
 }
 
@@ -40,7 +43,10 @@ int Main(int argc, char** argv) {
   CLI::App& check = *app.add_subcommand("check", "Give the verdict on each log");
   check.add_option("logs", command.paths, "Files, folders, or - for standard input")->required();
   AddRuleFlags(check, command.options, "log");
-  check.add_option("--config", command.options.config, "An official rule file to run in place of the built-in rules")->type_name("FILE");
+  check
+      .add_option("--config", command.options.config,
+                  "An official rule file to run in place of the built-in rules")
+      ->type_name("FILE");
   AddVerdictFlags(check, command);
 
   std::string benchmark;
@@ -48,7 +54,8 @@ int Main(int argc, char** argv) {
   CLI::App& rules = *app.add_subcommand("rules", "Say what a log must hold");
   rules.add_option("benchmark", benchmark, "Without one, the rules common to a round");
   AddRuleFlags(rules, command.options, "benchmark's newest round");
-  rules.add_option("--division", division, "By default both")->transform(CLI::IsMember({"closed", "open"}, CLI::ignore_case));
+  rules.add_option("--division", division, "By default both")
+      ->transform(CLI::IsMember({"closed", "open"}, CLI::ignore_case));
 
   std::string model;
   CLI::App& tags = *app.add_subcommand("tags", "Print the tag registry");

@@ -20,10 +20,14 @@ namespace {
     if (std::ranges::count(checker.candidates(), ruleset) == 0) continue;
     for (const std::string& name : checker.book().Select(ruleset, 2).benchmarks()) names.insert(name);
   }
-  if (!rounds.empty()) throw Error(fmt::format("that round has no {}; it is in: {}", benchmark, fmt::join(rounds, ", ")));
-  const auto near = std::ranges::find_if(names, [&](const std::string& name) { return IsNearMiss(name, benchmark); });
-  if (near != names.end()) throw Error(fmt::format("there is no benchmark '{}'; spell it {}", benchmark, *near));
-  throw Error(fmt::format("there is no benchmark '{}'; choose one of: {}", benchmark, fmt::join(names, ", ")));
+  if (!rounds.empty())
+    throw Error(fmt::format("that round has no {}; it is in: {}", benchmark, fmt::join(rounds, ", ")));
+  const auto near =
+      std::ranges::find_if(names, [&](const std::string& name) { return IsNearMiss(name, benchmark); });
+  if (near != names.end())
+    throw Error(fmt::format("there is no benchmark '{}'; spell it {}", benchmark, *near));
+  throw Error(
+      fmt::format("there is no benchmark '{}'; choose one of: {}", benchmark, fmt::join(names, ", ")));
 }
 
 }  // namespace

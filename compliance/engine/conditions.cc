@@ -63,7 +63,9 @@ bool IsOfType(const Value& value, const std::string& type) {
   return type == "list" ? value.As<Value::Array>() != nullptr : value.As<Value::Object>() != nullptr;
 }
 
-bool IsTruthy(const Value& value) { return value.ToNumber().value_or(0) != 0 || LengthOf(value).value_or(0) > 0; }
+bool IsTruthy(const Value& value) {
+  return value.ToNumber().value_or(0) != 0 || LengthOf(value).value_or(0) > 0;
+}
 
 bool Compare(Relation relation, double subject, double operand, const Condition& condition, double slack) {
   const auto is_whole = [&](double quotient) {
@@ -85,8 +87,8 @@ bool Compare(Relation relation, double subject, double operand, const Condition&
     case Relation::kPowerOfTwoTimes:
       return is_whole(std::log2(subject / operand));
     default:
-      const bool equal =
-          subject == operand || std::abs(subject - operand) < condition.within.value_or(slack * std::abs(operand));
+      const bool equal = subject == operand ||
+                         std::abs(subject - operand) < condition.within.value_or(slack * std::abs(operand));
       return equal == (relation == Relation::kEquals);
   }
 }
@@ -104,7 +106,8 @@ Outcome ApplyTest(const Test& test, const Value& subject, const Condition& condi
     return unless(IsTruthy(subject) == *literal->As<bool>(), Outcome::Kind::kWrongValue);
   const bool as_numbers = condition.scaled_by != 1 || condition.truncated || condition.within ||
                           (scene.slack != 0 && literal != nullptr && literal->ToNumber());
-  if (literal != nullptr && !as_numbers && (test.relation == Relation::kEquals || test.relation == Relation::kNot))
+  if (literal != nullptr && !as_numbers &&
+      (test.relation == Relation::kEquals || test.relation == Relation::kNot))
     return unless((subject == *literal) == (test.relation == Relation::kEquals), Outcome::Kind::kWrongValue);
   double operand = 0;
   if (const Outcome computed = Compute(test.operand, scene, operand); !computed.holds()) return computed;
@@ -149,7 +152,8 @@ const Value* SubjectOf(const Path& path, const Scene& scene, Value& computed) {
   if (path.root == Root::kValue || path.root == Root::kMetadata)
     return path.member.empty() ? &event.value : MemberOf(event, path);
   if (path.root == Root::kBenchmark) return &(computed = event.benchmark);
-  if (path.root == Root::kLength) return LengthOf(event.value) ? &(computed = *LengthOf(event.value)) : nullptr;
+  if (path.root == Root::kLength)
+    return LengthOf(event.value) ? &(computed = *LengthOf(event.value)) : nullptr;
   const KeyHistory& other = scene.history.Of(path.member);
   if (other.count == 0) return nullptr;
   if (path.root == Root::kLogged) return &other.latest.value();
@@ -160,7 +164,8 @@ Outcome Apply(const Condition& condition, const Scene& scene) {
   if (condition.tests.empty()) return {};
   Value computed;
   const Value* subject = SubjectOf(condition.subject, scene, computed);
-  if (subject == nullptr && condition.subject.reads_key()) return {Outcome::Kind::kTooEarly, condition.subject.member};
+  if (subject == nullptr && condition.subject.reads_key())
+    return {Outcome::Kind::kTooEarly, condition.subject.member};
   if (subject == nullptr) return {Outcome::Kind::kNoSubject};
   for (const Test& test : condition.tests) {
     if (const Outcome outcome = ApplyTest(test, *subject, condition, scene); !outcome.holds()) return outcome;
@@ -171,7 +176,8 @@ Outcome Apply(const Condition& condition, const Scene& scene) {
 bool Has(const Event& event, const Path& path) {
   const Value& whole = path.root == Root::kMetadata ? event.metadata : event.value;
   if (const auto* text = whole.As<std::string>()) return text->find(path.member) != std::string::npos;
-  if (const auto* elements = whole.As<Value::Array>()) return std::ranges::count(*elements, Value(path.member)) > 0;
+  if (const auto* elements = whole.As<Value::Array>())
+    return std::ranges::count(*elements, Value(path.member)) > 0;
   return whole.Find(path.member) != nullptr;
 }
 

@@ -17,12 +17,15 @@ constexpr size_t kMaxNameBytes = 200;
 // Whether `cause` accounts for `charge`, so that mending the one is likely to mend the other.
 bool Explains(const Charge& cause, const Charge& charge) {
   const Finding& first = cause.finding;
-  if (&cause == &charge || first.severity != Severity::kError || std::ranges::count(charge.causes, first.key) == 0)
+  if (&cause == &charge || first.severity != Severity::kError ||
+      std::ranges::count(charge.causes, first.key) == 0)
     return false;
   if (first.rule == "missing-key") return true;
-  const bool wrong_in_itself = first.rule == "wrong-value" || first.rule == "wrong-type" || first.rule == "missing-field";
+  const bool wrong_in_itself =
+      first.rule == "wrong-value" || first.rule == "wrong-type" || first.rule == "missing-field";
   const bool earlier = first.line < charge.finding.line || charge.finding.severity == Severity::kAdvice;
-  return wrong_in_itself && earlier && charge.finding.rule != "wrong-order" && charge.finding.rule != "too-few-records";
+  return wrong_in_itself && earlier && charge.finding.rule != "wrong-order" &&
+         charge.finding.rule != "too-few-records";
 }
 
 }  // namespace
@@ -95,7 +98,8 @@ void Engine::Judge(const Event& event, const Place& place) {
 bool Engine::Applies(const RoundRules::Line& line) const {
   if (!benchmark_.Fits(line.section->benchmark) || !division_.Fits(line.section->division)) return false;
   const Selector* when = line.rule->when.get();
-  return when == nullptr || (history_.Of(when->key).count > 0 && history_.Of(when->key).first_value.Equals(when->is));
+  return when == nullptr ||
+         (history_.Of(when->key).count > 0 && history_.Of(when->key).first_value.Equals(when->is));
 }
 
 // In 0.5.0 a later line may still sort first, and so change the benchmark.
@@ -139,12 +143,13 @@ std::optional<Finding> Engine::CheckBenchmark() const {
   const std::vector<std::string>& known = rules_.benchmarks();
   if (!benchmark_.made || !rules_.needs_known_benchmark() || std::ranges::count(known, benchmark()) > 0)
     return std::nullopt;
-  Finding finding{.rule = "unknown-benchmark",
-                  .key = std::string(v05_ ? "" : tag::kSubmissionBenchmark.name),
-                  .message = fmt::format("{} has no benchmark {}", ToString(rules_.ruleset()), benchmark_.shown),
-                  .expected = fmt::format("one of {}", fmt::join(known, ", ")),
-                  .found = benchmark_.shown,
-                  .help = "correct the name, or give the log's own round with --usage and --ruleset"};
+  Finding finding{
+      .rule = "unknown-benchmark",
+      .key = std::string(v05_ ? "" : tag::kSubmissionBenchmark.name),
+      .message = fmt::format("{} has no benchmark {}", ToString(rules_.ruleset()), benchmark_.shown),
+      .expected = fmt::format("one of {}", fmt::join(known, ", ")),
+      .found = benchmark_.shown,
+      .help = "correct the name, or give the log's own round with --usage and --ruleset"};
   for (const std::string& name : known) {
     if (IsNearMiss(name, benchmark())) finding.help = "spell it " + Show(name);
   }
@@ -154,7 +159,8 @@ std::optional<Finding> Engine::CheckBenchmark() const {
 std::vector<Finding> Engine::Finish() {
   std::map<std::string, HeldRecord> sorted;
   for (auto& [key, lines] : held_by_key_) sorted.merge(lines);
-  for (const auto& [text, record] : sorted) Judge(record.event, {record.line, std::string_view(text).substr(0, text.find('\n'))});
+  for (const auto& [text, record] : sorted)
+    Judge(record.event, {record.line, std::string_view(text).substr(0, text.find('\n'))});
 
   const std::vector<Charge> charges = StandingCharges();
   std::vector<Finding> findings;

@@ -25,7 +25,9 @@ class Engine {
   Engine& operator=(const Engine&) = delete;
 
   // Of any other record, Accept reads only the key and the time.
-  bool Wants(std::string_view key) const { return !rules_.prefix_lines().empty() || v05_ || rules_.Find(key) != nullptr; }
+  bool Wants(std::string_view key) const {
+    return !rules_.prefix_lines().empty() || v05_ || rules_.Find(key) != nullptr;
+  }
 
   void Accept(const Event& event, const Place& place);
 

@@ -17,7 +17,9 @@ bool Gatherer::Add(const Event& event, const Place& place) {
   const auto [entry, fresh] = records_.try_emplace(label);
   Gathered& gathered = entry->second;
   // Only a number is ever compared, so anything else is kept as its short description.
-  const auto brief = [](const Value& value) { return value.ToNumber() || value.is_null() ? value : Value(Show(value)); };
+  const auto brief = [](const Value& value) {
+    return value.ToNumber() || value.is_null() ? value : Value(Show(value));
+  };
   if (fresh) {
     gathered.event = {.key = key_, .value = Value::Object{{gathering_.by.member, brief(*by)}}};
     gathered.place.Keep(place);

@@ -43,7 +43,8 @@ void StrayKeys::Note(const std::string& key, int64_t line) {
 void StrayKeys::Suggest(Finding& missing) const {
   for (const auto& [key, line] : first_lines_) {
     if (key != missing.key && IsNearMiss(key, missing.key))
-      missing.help = "line " + std::to_string(line) + " has " + Show(key) + "; if that is meant, spell it " + missing.key;
+      missing.help = "line " + std::to_string(line) + " has " + Show(key) + "; if that is meant, spell it " +
+                     missing.key;
   }
 }
 

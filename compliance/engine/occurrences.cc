@@ -37,14 +37,15 @@ std::optional<Finding> CheckRepeats(const std::string& key, const KeyHistory& hi
          .found = other,
          .help = cure});
   }
-  return history.second.Locate({.severity = of_equal,
-                                .rule = "repeated-key",
-                                .key = key,
-                                .message = fmt::format("{} is logged here and at line {}", key, history.first.line),
-                                .expected = "one record",
-                                .found = "more than one",
-                                .help = cure,
-                                .repeats = of_equal == Severity::kWarning ? history.count - 2 : 0});
+  return history.second.Locate(
+      {.severity = of_equal,
+       .rule = "repeated-key",
+       .key = key,
+       .message = fmt::format("{} is logged here and at line {}", key, history.first.line),
+       .expected = "one record",
+       .found = "more than one",
+       .help = cure,
+       .repeats = of_equal == Severity::kWarning ? history.count - 2 : 0});
 }
 
 }  // namespace mlcomply::compliance

@@ -31,18 +31,23 @@ std::optional<Finding> RosterTally::Conclude() const {
   }
   if (missing.empty() && strays_ == 0) return std::nullopt;
   std::vector<std::string> faults;
-  if (strays_ > 0) faults.push_back(fmt::format("names {} {}", stray_name_, stray_repeats_ ? "again" : "though it is not listed"));
+  if (strays_ > 0)
+    faults.push_back(
+        fmt::format("names {} {}", stray_name_, stray_repeats_ ? "again" : "though it is not listed"));
   if (const size_t count = missing.size(); count > 0) {
     missing.resize(std::min(count, kNamed));
     faults.push_back(fmt::format("lacks {}{}", fmt::join(missing, ", "),
                                  count > kNamed ? fmt::format(" and {} more", count - kNamed) : ""));
   }
-  return stray_.Locate({.rule = "wrong-names",
-                        .message = fmt::format("{} {}", key_, fmt::join(faults, ", and ")),
-                        .expected = fmt::format("{} names, each once", names_.size()),
-                        .found = fmt::format("{} of them, and {} other records",
-                                             std::ranges::count_if(seen_, [](const auto& each) { return each.second; }), strays_),
-                        .help = fmt::format("log one {} for each {} that `mlcomply rules` lists, from one rank", key_, subject_.member)});
+  return stray_.Locate(
+      {.rule = "wrong-names",
+       .message = fmt::format("{} {}", key_, fmt::join(faults, ", and ")),
+       .expected = fmt::format("{} names, each once", names_.size()),
+       .found =
+           fmt::format("{} of them, and {} other records",
+                       std::ranges::count_if(seen_, [](const auto& each) { return each.second; }), strays_),
+       .help = fmt::format("log one {} for each {} that `mlcomply rules` lists, from one rank", key_,
+                           subject_.member)});
 }
 
 }  // namespace mlcomply::compliance

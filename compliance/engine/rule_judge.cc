@@ -30,7 +30,9 @@ RuleJudge::RuleJudge(const Rule& rule, const History& history) : rule_(rule), hi
   if (rule.gathering) gatherer_ = std::make_unique<Gatherer>(rule.key, *rule.gathering);
 }
 
-Scene RuleJudge::SceneOf(const Event& event) const { return {event, history_, rule_.advice.empty() ? 0 : kAdviceSlack}; }
+Scene RuleJudge::SceneOf(const Event& event) const {
+  return {event, history_, rule_.advice.empty() ? 0 : kAdviceSlack};
+}
 
 template <class Describe>
 void RuleJudge::Raise(const std::string& fault, const Place& place, const Describe& describe) {
@@ -49,9 +51,10 @@ void RuleJudge::Accept(const Event& event, const Place& place) {
   if (gatherer_->Add(event, place)) return;
   Raise("limit", place, [&] {
     const std::string& by = rule_.gathering->by.member;
-    return Charge{{.rule = "too-many-records",
-                   .message = fmt::format("{} has more than {} values of {}", event.key, Gatherer::kMaxRecords, by),
-                   .help = "log an evaluation for each checkpoint, not for each step"}};
+    return Charge{
+        {.rule = "too-many-records",
+         .message = fmt::format("{} has more than {} values of {}", event.key, Gatherer::kMaxRecords, by),
+         .help = "log an evaluation for each checkpoint, not for each step"}};
   });
 }
 
@@ -109,12 +112,17 @@ bool RuleJudge::JudgeStretch(const Stretch& stretch, bool inside, const Event& e
   if (history_.IsInside(stretch) == inside) return true;
   Raise("stretch " + stretch.from, place, [&] {
     const std::string to = fmt::to_string(fmt::join(stretch.to, " or "));
-    Charge charge{{.rule = "wrong-order", .expected = (inside ? stretch.from : to) + " first", .found = "none"}, true, stretch.to};
+    Charge charge{
+        {.rule = "wrong-order", .expected = (inside ? stretch.from : to) + " first", .found = "none"},
+        true,
+        stretch.to};
     charge.causes.push_back(stretch.from);
-    charge.finding.message = inside ? fmt::format("{} comes while no {} is open", event.key, stretch.from)
-                                    : fmt::format("{} comes while the {} of line {} still waits for its {}", event.key,
-                                                  stretch.from, history_.Of(stretch.from).latest_line, to);
-    charge.finding.help = fmt::format("log {} before this record, and each record from one rank only", inside ? stretch.from : to);
+    charge.finding.message =
+        inside ? fmt::format("{} comes while no {} is open", event.key, stretch.from)
+               : fmt::format("{} comes while the {} of line {} still waits for its {}", event.key,
+                             stretch.from, history_.Of(stretch.from).latest_line, to);
+    charge.finding.help = fmt::format("log {} before this record, and each record from one rank only",
+                                      inside ? stretch.from : to);
     return charge;
   });
   return false;
@@ -122,7 +130,8 @@ bool RuleJudge::JudgeStretch(const Stretch& stretch, bool inside, const Event& e
 
 bool RuleJudge::JudgeMembers(const Event& event, const Place& place) {
   const auto has_any = [&](std::span<const Path> paths) {
-    if (paths.empty() || std::ranges::any_of(paths, [&](const Path& path) { return Has(event, path); })) return true;
+    if (paths.empty() || std::ranges::any_of(paths, [&](const Path& path) { return Has(event, path); }))
+      return true;
     Raise("has " + paths[0].member, place, [&] {
       std::vector<std::string_view> names;
       for (const Path& path : paths) names.push_back(path.member);
@@ -152,7 +161,8 @@ std::vector<std::string> RuleJudge::KeysRead() const {
 
 void RuleJudge::JudgeValue(const Event& event, const Place& place) {
   const Scene scene = SceneOf(event);
-  if (const Outcome outcome = Apply(rule_.each, scene); !outcome.holds()) return RaiseUnmet(rule_.each, outcome, event, place);
+  if (const Outcome outcome = Apply(rule_.each, scene); !outcome.holds())
+    return RaiseUnmet(rule_.each, outcome, event, place);
   Outcome outcome;
   for (const std::vector<Condition>& alternative : rule_.either) {
     for (const Condition& condition : alternative) {
@@ -175,7 +185,8 @@ void RuleJudge::JudgeValue(const Event& event, const Place& place) {
   });
 }
 
-void RuleJudge::RaiseUnmet(const Condition& condition, const Outcome& outcome, const Event& event, const Place& place) {
+void RuleJudge::RaiseUnmet(const Condition& condition, const Outcome& outcome, const Event& event,
+                           const Place& place) {
   if (!rule_.advice.empty() && outcome.kind != Kind::kWrongValue) {
     if (outcome.kind != Kind::kTooEarly || postponed_) return;
     postponed_ = std::make_unique<Kept>(Kept{{}, KeptPlace(place)});
@@ -191,13 +202,15 @@ void RuleJudge::RaiseUnmet(const Condition& condition, const Outcome& outcome, c
                   true,
                   KeysRead()};
     Finding& finding = charge.finding;
-    finding.message = fmt::format("{} is {}, expected {}", DescribeSubject(condition.subject, event.key), finding.found,
-                                  finding.expected);
+    finding.message = fmt::format("{} is {}, expected {}", DescribeSubject(condition.subject, event.key),
+                                  finding.found, finding.expected);
     if (outcome.kind == Kind::kWrongType || outcome.kind == Kind::kNoSubject) {
       finding.rule = "wrong-type";
-      finding.help = fmt::format("log {} with a value of the expected type; a number has no quotes", event.key);
+      finding.help =
+          fmt::format("log {} with a value of the expected type; a number has no quotes", event.key);
     } else if (outcome.kind == Kind::kUncomputable) {
-      finding.help = fmt::format("correct {} at line {}", outcome.needed_key, history_.Of(outcome.needed_key).latest_line);
+      finding.help = fmt::format("correct {} at line {}", outcome.needed_key,
+                                 history_.Of(outcome.needed_key).latest_line);
     }
     return charge;
   });
@@ -211,7 +224,8 @@ void RuleJudge::JudgeTarget(const Event& event, const Place& place, bool complet
   for (const Condition& condition : rule_.target) {
     const Outcome outcome = Apply(condition, SceneOf(event));
     if (outcome.kind == Kind::kNoSubject && !complete) return;
-    if (met && !outcome.holds() && outcome.kind != Kind::kWrongValue) return RaiseUnmet(condition, outcome, event, place);
+    if (met && !outcome.holds() && outcome.kind != Kind::kWrongValue)
+      return RaiseUnmet(condition, outcome, event, place);
     met = met && outcome.holds();
     distance += std::isnan(outcome.distance) ? INFINITY : outcome.distance;
   }
@@ -221,12 +235,16 @@ void RuleJudge::JudgeTarget(const Event& event, const Place& place, bool complet
   if (!nearest_) nearest_ = std::make_unique<Kept>();
   nearest_->place.Keep(place);
   KeepEssence(event, nearest_->event);
-  const auto reads_metadata = [](const Condition& each) { return each.subject.root == Path::Root::kMetadata; };
-  if (std::ranges::any_of(rule_.target, reads_metadata)) nearest_->event.metadata = KeptValue(event.metadata).value();
+  const auto reads_metadata = [](const Condition& each) {
+    return each.subject.root == Path::Root::kMetadata;
+  };
+  if (std::ranges::any_of(rule_.target, reads_metadata))
+    nearest_->event.metadata = KeptValue(event.metadata).value();
 }
 
 void RuleJudge::JudgeSome(const Event& event, const Place& place) {
-  goal_met_ = std::ranges::any_of(rule_.some, [&](const Condition& each) { return Apply(each, SceneOf(event)).holds(); });
+  goal_met_ = std::ranges::any_of(rule_.some,
+                                  [&](const Condition& each) { return Apply(each, SceneOf(event)).holds(); });
   if (goal_met_ || nearest_) return;
   nearest_ = std::make_unique<Kept>(Kept{{.metadata = KeptValue(event.metadata).value()}, KeptPlace(place)});
   KeepEssence(event, nearest_->event);
@@ -243,8 +261,8 @@ std::optional<Charge> RuleJudge::ConcludeGoal() const {
   if (rule_.some.empty()) {
     finding.rule = "target-missed";
     finding.expected = DescribeExpected(rule_.target, ", and ", &scene);
-    finding.message = fmt::format("no {} reaches the target: the nearest is {}, expected {}", rule_.key, finding.found,
-                                  finding.expected);
+    finding.message = fmt::format("no {} reaches the target: the nearest is {}, expected {}", rule_.key,
+                                  finding.found, finding.expected);
     finding.help = "train until the target is reached, and log that evaluation";
   } else {
     finding.rule = "no-matching-record";
@@ -258,7 +276,8 @@ std::optional<Charge> RuleJudge::ConcludeGoal() const {
 std::optional<Charge> RuleJudge::ConcludeCount() const {
   const std::string& key = rule_.key;
   if (judged_ < rule_.at_least)
-    return Charge{TooFewRecords(key, judged_, rule_.at_least), true, {gatherer_ ? rule_.gathering->key : key}};
+    return Charge{
+        TooFewRecords(key, judged_, rule_.at_least), true, {gatherer_ ? rule_.gathering->key : key}};
   if (rule_.count == Count::kAny) return std::nullopt;
   const KeyHistory& own = history_.Of(key);
   if (rule_.count == Count::kNever) {
@@ -292,7 +311,8 @@ void RuleJudge::Conclude(std::vector<Charge>& charges) {
   if (auto goal = ConcludeGoal(); goal && !charges_.contains("value")) charges.push_back(std::move(*goal));
   if (auto names = roster_ && charges.size() == begin ? roster_->Conclude() : std::nullopt)
     charges.push_back({std::move(*names), false});
-  if (auto off = schedule_ ? schedule_->Conclude(history_) : std::nullopt) charges.push_back({std::move(*off), false, KeysRead()});
+  if (auto off = schedule_ ? schedule_->Conclude(history_) : std::nullopt)
+    charges.push_back({std::move(*off), false, KeysRead()});
   if (!rule_.refusal.empty()) charges.push_back({{.rule = "cannot-pass", .message = rule_.refusal}, false});
   for (Charge& charge : std::span(charges).subspan(begin)) {
     Finding& finding = charge.finding;

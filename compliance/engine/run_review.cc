@@ -38,7 +38,8 @@ void RunReview::Accept(const Event& event, const Place& place) {
     stop_.Keep(event, place);
     opening_ = {};
     if (const Value* status = event.metadata.Find("status")) status_ = Show(*status);
-  } else if (is(tag::kCacheClear, tag::kInitStart) || event.key.starts_with("submission_") || event.key == first_key_) {
+  } else if (is(tag::kCacheClear, tag::kInitStart) || event.key.starts_with("submission_") ||
+             event.key == first_key_) {
     AcceptOpening(event, place);
   } else if (!start_ && !initialised_anew_ && opening_.line != 0) {
     opening_ = {};
@@ -77,18 +78,22 @@ void RunReview::AcceptRunStart(const Event& event, const Place& place) {
 void RunReview::AcceptTraining(const Event& event, const Place& place) {
   if (opening_.line != 0) opening_ = {};
   initialised_anew_ = false;
-  if (!earliest_training_ || event.time_ms < earliest_training_.time_ms) earliest_training_.Keep(event, place);
+  if (!earliest_training_ || event.time_ms < earliest_training_.time_ms)
+    earliest_training_.Keep(event, place);
 }
 
 std::optional<Finding> RunReview::CheckClock() const {
   if (!start_) return std::nullopt;
-  Finding finding{.severity = Severity::kAdvice, .rule = "clock-order", .expected = "a time after run_start's"};
+  Finding finding{
+      .severity = Severity::kAdvice, .rule = "clock-order", .expected = "a time after run_start's"};
   if (stop_ && !(stop_.time_ms > start_.time_ms)) {
     finding.key = stop_.key;
     finding.found = ShowSeconds(stop_.time_ms - start_.time_ms);
-    finding.message = fmt::format("the run time is {}, counted from run_start at line {}", finding.found, start_.place.line);
+    finding.message = fmt::format("the run time is {}, counted from run_start at line {}", finding.found,
+                                  start_.place.line);
     finding.expected = "more than 0 s";
-    finding.help = "stamp run_start and run_stop with one clock that runs forward; the score is their difference";
+    finding.help =
+        "stamp run_start and run_stop with one clock that runs forward; the score is their difference";
     return stop_.place.Locate(finding);
   }
   if (!earliest_training_ || !(earliest_training_.time_ms < start_.time_ms - kSkewMs)) return std::nullopt;
@@ -107,11 +112,13 @@ std::optional<Finding> RunReview::CheckStatus(bool reached) const {
       {.severity = Severity::kAdvice,
        .rule = "status-mismatch",
        .key = stop_.key,
-       .message = fmt::format("the status of run_stop is {}, though the target was {}reached", *status_, reached ? "" : "not "),
+       .message = fmt::format("the status of run_stop is {}, though the target was {}reached", *status_,
+                              reached ? "" : "not "),
        .expected = reached ? success : Show("aborted"),
        .found = *status_,
-       .help = reached ? "log \"success\", letter by letter: the convergence test counts any other run as failed"
-                       : "log \"aborted\": the convergence test counts this run as converged"});
+       .help = reached
+                   ? "log \"success\", letter by letter: the convergence test counts any other run as failed"
+                   : "log \"aborted\": the convergence test counts this run as converged"});
 }
 
 void RunReview::Conclude(std::optional<bool> reached, std::vector<Finding>& findings) const {
@@ -119,7 +126,8 @@ void RunReview::Conclude(std::optional<bool> reached, std::vector<Finding>& find
     findings.push_back(relaunch_.Locate(
         {.severity = Severity::kAdvice,
          .rule = std::string(kSecondAttempt),
-         .message = fmt::format("a second attempt begins at line {}; the other findings may follow from that", relaunch_.line),
+         .message = fmt::format("a second attempt begins at line {}; the other findings may follow from that",
+                                relaunch_.line),
          .expected = "one run",
          .found = "more than one",
          .help = "give each launch a file of its own, and check the attempts separately"}));

@@ -25,12 +25,14 @@ void ScheduleTally::Add(const Event& event, const Place& place) {
 
 Finding ScheduleTally::Describe(std::map<double, KeptPlace>::const_iterator point, const std::string& fault,
                                 double expected, double every) const {
-  return point->second.Locate({.rule = "off-schedule",
-                               .message = fault,
-                               .expected = ShowPoint(expected),
-                               .found = ShowPoint(point->first),
-                               .help = fmt::format("evaluate whenever {} has grown by {}, and log each result with the {} done by then",
-                                                   schedule_.subject.member, ShowPoint(every), schedule_.subject.member)});
+  return point->second.Locate(
+      {.rule = "off-schedule",
+       .message = fault,
+       .expected = ShowPoint(expected),
+       .found = ShowPoint(point->first),
+       .help =
+           fmt::format("evaluate whenever {} has grown by {}, and log each result with the {} done by then",
+                       schedule_.subject.member, ShowPoint(every), schedule_.subject.member)});
 }
 
 std::optional<Finding> ScheduleTally::Conclude(const History& history) const {
@@ -38,8 +40,8 @@ std::optional<Finding> ScheduleTally::Conclude(const History& history) const {
   const Scene scene{none, history};
   double every = 0;
   double first = INFINITY;
-  if (points_.empty() || !Compute(schedule_.every, scene, every).holds() || !(every > 0) || !std::isfinite(every) ||
-      (schedule_.first && !Compute(*schedule_.first, scene, first).holds())) {
+  if (points_.empty() || !Compute(schedule_.every, scene, every).holds() || !(every > 0) ||
+      !std::isfinite(every) || (schedule_.first && !Compute(*schedule_.first, scene, first).holds())) {
     return std::nullopt;
   }
   const std::string& unit = schedule_.subject.member;
@@ -52,11 +54,16 @@ std::optional<Finding> ScheduleTally::Conclude(const History& history) const {
     if (finding) {
       finding->repeats += off ? 1 : 0;
     } else if (off) {
-      const double expected = std::isfinite(due) ? std::min(due, std::max(nearest, every)) : std::max(nearest, every);
-      finding = Describe(point, fmt::format("{} is at {} {}, expected {}", key_, unit, ShowPoint(point->first), ShowPoint(expected)),
+      const double expected =
+          std::isfinite(due) ? std::min(due, std::max(nearest, every)) : std::max(nearest, every);
+      finding = Describe(point,
+                         fmt::format("{} is at {} {}, expected {}", key_, unit, ShowPoint(point->first),
+                                     ShowPoint(expected)),
                          expected, every);
     } else if (nearest > due + every / 2) {
-      return Describe(point, fmt::format("there is no {} at {} {}; the next is at {}", key_, unit, ShowPoint(due), ShowPoint(point->first)),
+      return Describe(point,
+                      fmt::format("there is no {} at {} {}; the next is at {}", key_, unit, ShowPoint(due),
+                                  ShowPoint(point->first)),
                       due, every);
     }
     due = std::max(nearest + every, schedule_.first ? first : 0);

@@ -18,17 +18,26 @@ using Root = Path::Root;
 // A value whose product with `scale` is exactly `product`, if a double has one.
 double Unscaled(double product, double scale) {
   const double quotient = product / scale;
-  for (const double near : {quotient, std::nextafter(quotient, -INFINITY), std::nextafter(quotient, INFINITY)}) {
+  for (const double near :
+       {quotient, std::nextafter(quotient, -INFINITY), std::nextafter(quotient, INFINITY)}) {
     if (near * scale == product) return near;
   }
   return quotient;
 }
 
 std::string DescribeTest(const Test& test, const Condition& condition, const Scene* scene) {
-  static constexpr std::array kWords = {"",          "anything but ",  "one of ",
-                                        "a value of type ", "at least ",      "at most ",
-                                        "above ",    "below ",         "a multiple of ",
-                                        "a whole fraction of ", "a power of two times ", ""};
+  static constexpr std::array kWords = {"",
+                                        "anything but ",
+                                        "one of ",
+                                        "a value of type ",
+                                        "at least ",
+                                        "at most ",
+                                        "above ",
+                                        "below ",
+                                        "a multiple of ",
+                                        "a whole fraction of ",
+                                        "a power of two times ",
+                                        ""};
   const std::string words = kWords[static_cast<size_t>(test.relation)];
   const auto* literal = std::get_if<Value>(&test.operand);
   if (const bool types = test.relation == Relation::kType; types || test.relation == Relation::kOneOf) {
@@ -37,7 +46,8 @@ std::string DescribeTest(const Test& test, const Condition& condition, const Sce
       choices.push_back(types ? *choice.As<std::string>() : Show(choice));
     return words + fmt::to_string(fmt::join(choices, types ? " or " : ", "));
   }
-  if (test.relation == Relation::kMultipleOf && literal != nullptr && *literal == Value(1)) return "a whole number";
+  if (test.relation == Relation::kMultipleOf && literal != nullptr && *literal == Value(1))
+    return "a whole number";
   const std::string text = words + DescribeOperand(test.operand, scene, condition.scaled_by);
   if (test.relation != Relation::kEquals || condition.within.value_or(0) == 0) return text;
   return text + " to within " + ShowNumber(*condition.within);
@@ -63,18 +73,22 @@ std::string ShowNumber(double number) {
 
 std::string DescribeOperand(const Operand& operand, const Scene* scene, double scaled_by) {
   if (const auto* literal = std::get_if<Value>(&operand))
-    return scaled_by == 1 ? Show(*literal) : ShowNumber(Unscaled(literal->ToNumber().value_or(NAN), scaled_by));
+    return scaled_by == 1 ? Show(*literal)
+                          : ShowNumber(Unscaled(literal->ToNumber().value_or(NAN), scaled_by));
   if (scene != nullptr) {
     double number = 0;
     const Outcome computed = Compute(operand, *scene, number);
     if (!computed.holds())
-      return fmt::format("a number that depends on {}", computed.needed_key.empty() ? "its metadata" : computed.needed_key);
+      return fmt::format("a number that depends on {}",
+                         computed.needed_key.empty() ? "its metadata" : computed.needed_key);
     number = Unscaled(number, scaled_by);
     // Where rounding does not count, 0.1 * 0.0004 reads better as 4e-05.
-    return scene->slack == 0 ? ShowNumber(number) : ShowNumber(std::strtod(fmt::format("{:.12g}", number).c_str(), nullptr));
+    return scene->slack == 0 ? ShowNumber(number)
+                             : ShowNumber(std::strtod(fmt::format("{:.12g}", number).c_str(), nullptr));
   }
   if (const auto* formula = std::get_if<Formula>(&operand))
-    return scaled_by == 1 ? formula->text() : fmt::format("({}) / {}", formula->text(), ShowNumber(scaled_by));
+    return scaled_by == 1 ? formula->text()
+                          : fmt::format("({}) / {}", formula->text(), ShowNumber(scaled_by));
   const auto& lookup = std::get<Lookup>(operand);
   std::vector<std::string> cases;
   for (const auto& [text, number] : lookup.numbers) cases.push_back(ShowNumber(number) + " (" + text + ")");
@@ -83,7 +97,8 @@ std::string DescribeOperand(const Operand& operand, const Scene* scene, double s
 
 std::string DescribeExpected(const Condition& condition, const Scene* scene) {
   std::vector<std::string> parts;
-  for (const Test& test : condition.tests) parts.push_back(DescribeTest(test, condition, scene) + UnitOf(condition.subject));
+  for (const Test& test : condition.tests)
+    parts.push_back(DescribeTest(test, condition, scene) + UnitOf(condition.subject));
   return fmt::to_string(fmt::join(parts, " and "));
 }
 
@@ -95,15 +110,18 @@ std::string DescribeFound(const Condition& condition, const Scene& scene) {
   return ShowNumber(std::round(*subject->As<double>() * 1e5) / 1e5) + UnitOf(condition.subject);
 }
 
-std::string DescribeExpected(std::span<const Condition> conditions, std::string_view joint, const Scene* scene) {
+std::string DescribeExpected(std::span<const Condition> conditions, std::string_view joint,
+                             const Scene* scene) {
   std::vector<std::string> parts;
-  for (const Condition& each : conditions) parts.push_back(LabelOf(each.subject) + DescribeExpected(each, scene));
+  for (const Condition& each : conditions)
+    parts.push_back(LabelOf(each.subject) + DescribeExpected(each, scene));
   return fmt::to_string(fmt::join(parts, joint));
 }
 
 std::string DescribeFound(std::span<const Condition> conditions, const Scene& scene) {
   std::vector<std::string> parts;
-  for (const Condition& each : conditions) parts.push_back(LabelOf(each.subject) + DescribeFound(each, scene));
+  for (const Condition& each : conditions)
+    parts.push_back(LabelOf(each.subject) + DescribeFound(each, scene));
   return fmt::to_string(fmt::join(parts, ", "));
 }
 
@@ -116,16 +134,19 @@ std::string DescribeAlternatives(const std::vector<std::vector<Condition>>& eith
 
 std::string DescribeSubject(const Path& path, const std::string& key) {
   if (path.is_time()) return fmt::format("the time from {} to {}", path.member, key);
-  if (path.root == Root::kBenchmark || path.root == Root::kLength) return "the " + LabelOf(path) + "of " + key;
+  if (path.root == Root::kBenchmark || path.root == Root::kLength)
+    return "the " + LabelOf(path) + "of " + key;
   if (path.root == Root::kLogged) return fmt::format("{} at {}", path.member, key);
   if (path.member.empty()) return key;
   const bool element = path.member.find_first_not_of("0123456789") == std::string::npos;
   if (element) return fmt::format("{}[{}]", key, path.member);
-  return fmt::format("the {} {} of {}", path.root == Root::kMetadata ? "metadata" : "field", path.member, key);
+  return fmt::format("the {} {} of {}", path.root == Root::kMetadata ? "metadata" : "field", path.member,
+                     key);
 }
 
 std::string CureFor(const Condition& condition, const Event& event) {
-  if (condition.subject.is_time()) return "check the clock that stamps the records, or shorten that phase of the run";
+  if (condition.subject.is_time())
+    return "check the clock that stamps the records, or shorten that phase of the run";
   if (const auto* text = event.value.As<std::string>();
       text != nullptr && text->size() < 100 && condition.subject.member.empty()) {
     for (const Test& test : condition.tests) {

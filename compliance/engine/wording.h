@@ -17,7 +17,8 @@ std::string DescribeExpected(const Condition& condition, const Scene* scene);
 std::string DescribeFound(const Condition& condition, const Scene& scene);
 
 // Each with the name of its subject, unless that is the whole value: "BBOX at least 0.3, and SEGM ...".
-std::string DescribeExpected(std::span<const Condition> conditions, std::string_view joint, const Scene* scene);
+std::string DescribeExpected(std::span<const Condition> conditions, std::string_view joint,
+                             const Scene* scene);
 std::string DescribeFound(std::span<const Condition> conditions, const Scene& scene);
 
 std::string DescribeAlternatives(const std::vector<std::vector<Condition>>& either, const Scene* scene);

@@ -44,7 +44,8 @@ ConfigChain::ConfigChain(const std::string& path)
 const ConfigFile& ConfigChain::Load(const fs::path& path) const {
   const std::lock_guard lock(mutex_);
   if (const auto found = loaded_.find(path); found != loaded_.end()) return found->second;
-  return loaded_.emplace(path, ParseConfigFile(path.string(), ReadBeginning(path, kMaxYamlBytes + 1))).first->second;
+  return loaded_.emplace(path, ParseConfigFile(path.string(), ReadBeginning(path, kMaxYamlBytes + 1)))
+      .first->second;
 }
 
 std::optional<Ruleset> ConfigChain::FolderRuleset() const {
@@ -60,16 +61,21 @@ std::optional<Ruleset> ConfigChain::FolderRuleset() const {
 const ConfigFile* ConfigChain::FindChained(const std::string& name) const {
   const fs::path root = folder_.parent_path();
   const fs::path given(name);
-  if (name.empty() || name.find('\0') != std::string::npos || std::count(given.begin(), given.end(), "..") > 0) return nullptr;
+  if (name.empty() || name.find('\0') != std::string::npos ||
+      std::count(given.begin(), given.end(), "..") > 0)
+    return nullptr;
   std::error_code ignored;
   for (const fs::path& path : {root / given, folder_ / given}) {
     const bool inside = std::mismatch(root.begin(), root.end(), path.begin(), path.end()).first == root.end();
     if (inside && fs::is_regular_file(path, ignored)) return &Load(path);
   }
   const fs::path top = *given.begin();
-  if (given.has_parent_path() && (given.is_absolute() || !(fs::exists(root / top, ignored) || fs::exists(folder_ / top, ignored)))) {
-    throw Error(fmt::format("the rules chain {}, which is not under {}; put the official folders there, beside the one of --config",
-                            Show(name), root.string()));
+  if (given.has_parent_path() &&
+      (given.is_absolute() || !(fs::exists(root / top, ignored) || fs::exists(folder_ / top, ignored)))) {
+    throw Error(
+        fmt::format("the rules chain {}, which is not under {}; put the official folders there, beside the "
+                    "one of --config",
+                    Show(name), root.string()));
   }
   return nullptr;
 }
@@ -88,7 +94,8 @@ std::vector<Finding> ConfigChain::Check(const Replay& replay, LineFormat format)
     }
     ConfigPass pass(*waiting.front(), format);
     const KeyFilter wanted = [&](std::string_view key) { return pass.Wants(key); };
-    std::erase_if(charges, [&](const Charge& charge) { return charge.replaceable && pass.Wants(charge.finding.key); });
+    std::erase_if(charges,
+                  [&](const Charge& charge) { return charge.replaceable && pass.Wants(charge.finding.key); });
     int64_t index = -1;
     replay([&](const MarkedLine& line) {
       const std::string_view record = FindRecord(line.text, format);
@@ -102,10 +109,11 @@ std::vector<Finding> ConfigChain::Check(const Replay& replay, LineFormat format)
         waiting.push_back(file);
         continue;
       }
-      charges.push_back({{.rule = "unknown-benchmark",
-                          .message = fmt::format("the log selects the rule file {}, which does not exist", Show(name)),
-                          .help = "correct the benchmark, division or optimizer that the name is made from"},
-                         false});
+      charges.push_back(
+          {{.rule = "unknown-benchmark",
+            .message = fmt::format("the log selects the rule file {}, which does not exist", Show(name)),
+            .help = "correct the benchmark, division or optimizer that the name is made from"},
+           false});
     }
   }
   return OnePerCause(charges, keys);

@@ -25,17 +25,20 @@ Snippet ReadSnippet(YamlNode node, Parse parse, std::vector<std::string>& assign
   }
 }
 
-std::optional<Snippet> ReadCode(YamlNode block, std::string_view name, Parse parse = python::ParseStatements) {
+std::optional<Snippet> ReadCode(YamlNode block, std::string_view name,
+                                Parse parse = python::ParseStatements) {
   const auto node = block.Find(name);
   std::vector<std::string> assigned;
   return node ? std::optional(ReadSnippet(*node, parse, assigned)) : std::nullopt;
 }
 
-std::vector<Snippet> ReadChecks(YamlNode block, std::string_view name, std::vector<std::string> assigned = {}) {
+std::vector<Snippet> ReadChecks(YamlNode block, std::string_view name,
+                                std::vector<std::string> assigned = {}) {
   std::vector<Snippet> checks;
   const auto node = block.Find(name);
   for (size_t i = 0; node && i < (node->is_list() ? node->size() : 1); ++i)
-    checks.push_back(ReadSnippet(node->is_list() ? node->element(i) : *node, python::ParseExpression, assigned));
+    checks.push_back(
+        ReadSnippet(node->is_list() ? node->element(i) : *node, python::ParseExpression, assigned));
   return checks;
 }
 
@@ -53,9 +56,13 @@ void ReadRequirement(YamlNode node, KeyConfig& config) {
   config.exactly_one = text == "EXACTLY_ONE";
   config.at_least = config.exactly_one || text == "AT_LEAST_ONE" ? 1 : 0;
   if (config.at_least == 1 || text == "OPTIONAL") return;
-  if (text.starts_with("AT_LEAST(") && !inner.empty() && std::from_chars(inner.data(), end, config.at_least).ptr == end) return;
+  if (text.starts_with("AT_LEAST(") && !inner.empty() &&
+      std::from_chars(inner.data(), end, config.at_least).ptr == end)
+    return;
   if (!text.starts_with("AT_LEAST_ONE_OR(")) {
-    Fail(node, ToJson(text) + " is none of: EXACTLY_ONE, AT_LEAST_ONE, AT_LEAST(N), AT_LEAST_ONE_OR(KEY, ...), OPTIONAL");
+    Fail(node,
+         ToJson(text) +
+             " is none of: EXACTLY_ONE, AT_LEAST_ONE, AT_LEAST(N), AT_LEAST_ONE_OR(KEY, ...), OPTIONAL");
   }
   config.alternatives = {config.key};
   std::istringstream names(inner);
@@ -100,7 +107,8 @@ ConfigFile ParseConfigFile(std::string_view name, std::string_view yaml) {
   std::array<int, 3> counts{};
   for (size_t i = 0; i < root.size(); ++i) {
     const YamlNode entry = root.element(i);
-    if (!entry.is_map() || entry.size() != 1) Fail(entry, "one KEY, BEGIN or END is needed here, with its fields indented below it");
+    if (!entry.is_map() || entry.size() != 1)
+      Fail(entry, "one KEY, BEGIN or END is needed here, with its fields indented below it");
     const size_t kind = ReadChoice(entry.name(0), {"KEY", "BEGIN", "END"});
     const YamlNode block = entry.value(0);
     if (++counts[kind] > 1 && kind != 0) Fail(entry, "a file may have one BEGIN and one END");

@@ -43,19 +43,24 @@ bool ConfigPass::Attempt(const Snippet& snippet, Use use, const std::string& key
     return false;
   }
   const Finding finding =
-      !raised ? ExplainFailure(snippet, key, interpreter_)
-              : Finding{.rule = "wrong-type",
-                        .key = key,
-                        .message = fmt::format("{} cannot be checked: {}", key.empty() ? "the log" : key, *raised),
-                        .help = "log the values that the rule reads, in their order and types; the rule is at " + snippet.where};
+      !raised
+          ? ExplainFailure(snippet, key, interpreter_)
+          : Finding{
+                .rule = "wrong-type",
+                .key = key,
+                .message = fmt::format("{} cannot be checked: {}", key.empty() ? "the log" : key, *raised),
+                .help = "log the values that the rule reads, in their order and types; the rule is at " +
+                        snippet.where};
   // An exception in a goal ends the official checker, whatever later files say.
-  charges_.push_back({KeptPlace(place).Locate(finding), !key.empty() && use != Use::kGoal, KeysThatFeed(snippet)});
+  charges_.push_back(
+      {KeptPlace(place).Locate(finding), !key.empty() && use != Use::kGoal, KeysThatFeed(snippet)});
   return false;
 }
 
 void ConfigPass::SetRecord(const Event& event, const Place& place, int64_t index) {
   try {
-    interpreter_.SetRecord(event, event.time_ms / (format_ == LineFormat::kV06 ? 1000 : 1), index, place.text);
+    interpreter_.SetRecord(event, event.time_ms / (format_ == LineFormat::kV06 ? 1000 : 1), index,
+                           place.text);
   } catch (const python::Unsupported& unsupported) {
     throw Refusal(fmt::format("the record at line {}", place.line), unsupported);
   }
@@ -74,23 +79,30 @@ void ConfigPass::Accept(const Event& event, const Place& place, int64_t index) {
     for (const Snippet& check : config.checks) Attempt(check, Use::kCheck, config.key, place);
     if (config.post) Attempt(*config.post, Use::kCode, config.key, place);
   }
-  for (size_t i = 0; first && i < config.first_checks.size(); ++i) Attempt(config.first_checks[i], Use::kCheck, config.key, place);
+  for (size_t i = 0; first && i < config.first_checks.size(); ++i)
+    Attempt(config.first_checks[i], Use::kCheck, config.key, place);
   if (!config.at_least_one_check) return;
   state.goal_met = Attempt(*config.at_least_one_check, Use::kGoal, config.key, place) || state.goal_met;
   if (state.goal_met) return;
-  state.last = {.key = event.key, .time_ms = event.time_ms, .value = KeptValue(event.value).value(), .metadata = KeptValue(event.metadata).value()};
+  state.last = {.key = event.key,
+                .time_ms = event.time_ms,
+                .value = KeptValue(event.value).value(),
+                .metadata = KeptValue(event.metadata).value()};
   state.last_place.Keep(place);
 }
 
 void ConfigPass::ConcludeCount(const KeyConfig& config) {
   const KeyHistory& history = states_[config.key].history;
   if (history.count < config.at_least) {
-    charges_.push_back({history.count == 0 ? MissingKey({config.key}, config.exactly_one) : TooFewRecords(config.key, history.count, config.at_least)});
-  } else if (auto repeated = config.exactly_one ? CheckRepeats(config.key, history, Severity::kWarning) : std::nullopt) {
+    charges_.push_back({history.count == 0 ? MissingKey({config.key}, config.exactly_one)
+                                           : TooFewRecords(config.key, history.count, config.at_least)});
+  } else if (auto repeated =
+                 config.exactly_one ? CheckRepeats(config.key, history, Severity::kWarning) : std::nullopt) {
     charges_.push_back({std::move(*repeated)});
   }
   for (const std::string& key : config.alternatives) {
-    if (!Wants(key) && history.count == 0) break;  // The official checker crashes on this, which fails the log.
+    if (!Wants(key) && history.count == 0)
+      break;  // The official checker crashes on this, which fails the log.
     if (states_[key].history.count > 0) return;
   }
   if (!config.alternatives.empty()) charges_.push_back({MissingKey(config.alternatives, false), false});

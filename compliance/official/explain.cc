@@ -20,7 +20,9 @@ using Kind = Node::Kind;
 bool IsName(const Node& node, std::string_view name) { return node.kind == Kind::kName && node.text == name; }
 bool IsItem(const Node& node) { return node.kind == Kind::kSubscript && node.parts[1].kind == Kind::kString; }
 bool IsState(const Node& node) { return IsItem(node) && IsName(node.parts[0], "s"); }
-bool IsBinary(const Node& node, std::string_view operation) { return node.kind == Kind::kBinary && node.text == operation; }
+bool IsBinary(const Node& node, std::string_view operation) {
+  return node.kind == Kind::kBinary && node.text == operation;
+}
 
 bool IsCall(const Node& node, std::string_view function) {
   return node.kind == Kind::kCall && node.parts.size() > 1 && node.parts[0].text == function;
@@ -35,7 +37,8 @@ Value ToValue(const Object& object, int depth = 0) {
   if (const auto* flag = std::get_if<bool>(&object)) return *flag;
   if (const auto* real = std::get_if<double>(&object)) return *real;
   if (const auto integer = python::IntOf(object))
-    return *integer == static_cast<int64_t>(*integer) ? Value(static_cast<int64_t>(*integer)) : Value(python::RealOf(object));
+    return *integer == static_cast<int64_t>(*integer) ? Value(static_cast<int64_t>(*integer))
+                                                      : Value(python::RealOf(object));
   if (const auto* builtin = std::get_if<python::Builtin>(&object)) return builtin->name;
   const Cell* cell = python::CellOf(object);
   if (cell == nullptr || depth > 2) return {};
@@ -44,7 +47,8 @@ Value ToValue(const Object& object, int depth = 0) {
   Value::Object members;
   for (size_t i = 0; i < std::min(cell->items.size(), kShownItems); ++i) {
     elements.push_back(ToValue(cell->items[i], depth + 1));
-    if (i % 2 == 1 && elements[i - 1].As<std::string>() != nullptr) members.emplace_back(*elements[i - 1].As<std::string>(), elements[i]);
+    if (i % 2 == 1 && elements[i - 1].As<std::string>() != nullptr)
+      members.emplace_back(*elements[i - 1].As<std::string>(), elements[i]);
   }
   return cell->type == Cell::Type::kDict ? Value(members) : Value(elements);
 }
@@ -58,7 +62,8 @@ struct Reason {
 
 class Explainer {
  public:
-  Explainer(const std::string& key, python::Interpreter& interpreter) : key_(key), interpreter_(interpreter) {}
+  Explainer(const std::string& key, python::Interpreter& interpreter)
+      : key_(key), interpreter_(interpreter) {}
 
   Reason WhyFalse(const Node& node) {
     const std::vector<Node>& parts = node.parts;
@@ -71,7 +76,8 @@ class Explainer {
     if (node.kind == Kind::kCompare) return WhyUnequal(parts);
     if (node.kind == Kind::kUnary && node.text == "not") return Because(parts[0], "false");
     if (IsCall(node, "isclose") && parts.size() > 2) return Because(parts[1], "about " + Shown(parts[2]));
-    if (IsCall(node, "isinstance") && parts.size() > 2) return Because(parts[1], "a value of type " + Shown(parts[2]));
+    if (IsCall(node, "isinstance") && parts.size() > 2)
+      return Because(parts[1], "a value of type " + Shown(parts[2]));
     if (IsCall(node, "is_integer")) return WhyNotWhole(parts[1]);
     return node.kind == Kind::kSubscript ? Because(node, "true") : Reason();
   }
@@ -83,9 +89,11 @@ class Explainer {
 
   std::string Describe(const Node& node) const {
     if (IsState(node)) return "the state " + node.parts[1].text + (key_.empty() ? "" : " at " + key_);
-    if (IsItem(node) && IsName(node.parts[0], "v")) return node.parts[1].text == "value" ? key_ : "the metadata of " + key_;
+    if (IsItem(node) && IsName(node.parts[0], "v"))
+      return node.parts[1].text == "value" ? key_ : "the metadata of " + key_;
     if (IsItem(node) && IsItem(node.parts[0]) && IsName(node.parts[0].parts[0], "v"))
-      return fmt::format("the {} {} of {}", node.parts[0].parts[1].text == "value" ? "field" : "metadata", node.parts[1].text, key_);
+      return fmt::format("the {} {} of {}", node.parts[0].parts[1].text == "value" ? "field" : "metadata",
+                         node.parts[1].text, key_);
     if (IsCall(node, "len")) return "the length of " + Describe(node.parts[1]);
     if (IsCall(node, "type")) return "the type of " + Describe(node.parts[1]);
     if (IsCall(node, "int") || IsCall(node, "sorted")) return Describe(node.parts[1]);
@@ -95,13 +103,15 @@ class Explainer {
   }
 
   Reason Because(const Node& subject, const std::string& expected) {
-    return {ReadsRecord(subject) || key_.empty() ? "wrong-value" : "wrong-order", Describe(subject), expected, Shown(subject)};
+    return {ReadsRecord(subject) || key_.empty() ? "wrong-value" : "wrong-order", Describe(subject), expected,
+            Shown(subject)};
   }
 
   Reason WhyNone(const std::vector<Node>& alternatives) {
     Reason first = WhyFalse(alternatives[0]);
     for (const Node& other : std::span(alternatives).subspan(1)) {
-      if (const Reason reason = WhyFalse(other); reason.subject == first.subject) first.expected += " or " + reason.expected;
+      if (const Reason reason = WhyFalse(other); reason.subject == first.subject)
+        first.expected += " or " + reason.expected;
     }
     return first;
   }
@@ -110,32 +120,39 @@ class Explainer {
     const bool doublings = IsCall(number, "log2");
     const Node& quotient = doublings ? number.parts[1] : number;
     if (!IsBinary(quotient, "/") || ReadsRecord(quotient.parts[1])) return Because(number, "a whole number");
-    return Because(quotient.parts[0], (doublings ? "a power of two times " : "a multiple of ") + Shown(quotient.parts[1]));
+    return Because(quotient.parts[0],
+                   (doublings ? "a power of two times " : "a multiple of ") + Shown(quotient.parts[1]));
   }
 
   Reason WhyUnequal(const std::vector<Node>& parts) {
     for (size_t i = 1; i < parts.size(); ++i) {
       const Node& left = i == 1 ? parts[0] : parts[i - 1].parts[0];
       const Node& right = parts[i].parts[0];
-      if (!python::Compare(parts[i].text, Of(left), Of(right), interpreter_.heap())) return WhyNot(left, parts[i].text, right);
+      if (!python::Compare(parts[i].text, Of(left), Of(right), interpreter_.heap()))
+        return WhyNot(left, parts[i].text, right);
     }
     return {};
   }
 
   Reason WhyNot(const Node& left, std::string operation, const Node& right) {
     static const std::map<std::string, std::string> kWords = {
-        {"!=", "anything but "}, {"is not", "anything but "}, {"<", "below "},    {"<=", "at most "},
+        {"!=", "anything but "}, {"is not", "anything but "}, {"<", "below "},   {"<=", "at most "},
         {">", "above "},         {">=", "at least "},         {"in", "one of "}, {"not in", "none of "}};
     if (!ReadsRecord(left) && ReadsRecord(right)) {
-      if (operation == "in") return {"missing-field", Describe(right), left.kind == Kind::kString ? left.text : Shown(left), Shown(right)};
+      if (operation == "in")
+        return {"missing-field", Describe(right), left.kind == Kind::kString ? left.text : Shown(left),
+                Shown(right)};
       if (operation[0] == '<' || operation[0] == '>') operation[0] = operation[0] == '<' ? '>' : '<';
       if (operation != "not in") return WhyNot(right, operation, left);
     }
     if (operation[0] == '<' && IsCall(left, "abs") && IsBinary(left.parts[1], "-"))
       return Because(left.parts[1].parts[0], Shown(left.parts[1].parts[1]) + " to within " + Shown(right));
-    if (operation == "==" && IsBinary(left, "%") && !Holds(right)) return Because(left.parts[0], "a multiple of " + Shown(left.parts[1]));
+    if (operation == "==" && IsBinary(left, "%") && !Holds(right))
+      return Because(left.parts[0], "a multiple of " + Shown(left.parts[1]));
     if (operation == "==" && IsBinary(left, "*") && !ReadsRecord(left.parts[1]))
-      return Because(left.parts[0], Show(ToValue(python::Calculate("/", Of(right), Of(left.parts[1]), interpreter_.heap()))));
+      return Because(
+          left.parts[0],
+          Show(ToValue(python::Calculate("/", Of(right), Of(left.parts[1]), interpreter_.heap()))));
     if (operation == "==" && IsCall(left, "sorted")) return WhyOtherItems(left, right);
     return Because(left, (kWords.contains(operation) ? kWords.at(operation) : "") + Shown(right));
   }
@@ -144,9 +161,11 @@ class Explainer {
     python::Heap& heap = interpreter_.heap();
     const std::vector<Object> ours = python::ItemsOf(Of(left), heap);
     const std::vector<Object> theirs = python::ItemsOf(Of(right), heap);
-    const auto [our, their] = std::ranges::mismatch(ours, theirs, [&](const Object& a, const Object& b) { return python::Compare("==", a, b, heap); });
+    const auto [our, their] = std::ranges::mismatch(
+        ours, theirs, [&](const Object& a, const Object& b) { return python::Compare("==", a, b, heap); });
     const auto list = [](const std::vector<Object>& items, auto differing) {
-      return fmt::format("a list of {}{}", items.size(), differing == items.end() ? "" : " with " + Show(ToValue(*differing)));
+      return fmt::format("a list of {}{}", items.size(),
+                         differing == items.end() ? "" : " with " + Show(ToValue(*differing)));
     };
     return {"wrong-names", Describe(left), list(theirs, their), list(ours, our)};
   }
@@ -157,7 +176,8 @@ class Explainer {
 
 void CollectState(const Node& node, bool assigned, std::vector<std::string>& names) {
   const Node& candidate = assigned && node.kind == Kind::kAssign ? node.parts[0] : node;
-  if ((!assigned || node.kind == Kind::kAssign) && IsState(candidate)) names.push_back(candidate.parts[1].text);
+  if ((!assigned || node.kind == Kind::kAssign) && IsState(candidate))
+    names.push_back(candidate.parts[1].text);
   for (const Node& part : node.parts) CollectState(part, assigned, names);
 }
 
@@ -172,12 +192,13 @@ Finding ExplainFailure(const Snippet& check, const std::string& key, python::Int
     reason = {};
   }
   interpreter.heap().ResetSteps();
-  Finding finding{.rule = reason.rule,
-                  .key = key,
-                  .message = fmt::format("{} is {}, expected {}", reason.subject, reason.found, reason.expected),
-                  .expected = reason.expected,
-                  .found = reason.found,
-                  .help = "run with a value that the rule allows, and log that"};
+  Finding finding{
+      .rule = reason.rule,
+      .key = key,
+      .message = fmt::format("{} is {}, expected {}", reason.subject, reason.found, reason.expected),
+      .expected = reason.expected,
+      .found = reason.found,
+      .help = "run with a value that the rule allows, and log that"};
   if (reason.subject.empty()) {
     finding.rule = "failed-check";
     finding.message = (key.empty() ? "the log" : key) + " fails a check of the rule file";

@@ -9,7 +9,8 @@
 
 namespace mlcomply::compliance {
 
-// Says why a check is false for the interpreter's record, in values and not in code. The finding has no place.
+// Says why a check is false for the interpreter's record, in values and not in code. The finding has no
+// place.
 Finding ExplainFailure(const Snippet& check, const std::string& key, python::Interpreter& interpreter);
 
 // The names N of each s['N'] in the code; with `assigned`, only of those that it assigns to.

@@ -12,10 +12,13 @@ namespace {
 
 using Type = Cell::Type;
 
-bool IsBitwise(std::string_view operation) { return operation == "|" || operation == "&" || operation == "^"; }
+bool IsBitwise(std::string_view operation) {
+  return operation == "|" || operation == "&" || operation == "^";
+}
 
 [[noreturn]] void RaiseMisfit(std::string_view operation, const Object& left, const Object& right) {
-  throw Raised(fmt::format("'{}' does not work on a {} and a {}", operation, TypeName(left), TypeName(right)));
+  throw Raised(
+      fmt::format("'{}' does not work on a {} and a {}", operation, TypeName(left), TypeName(right)));
 }
 
 Object Power(double base, double exponent) {
@@ -42,7 +45,8 @@ Object OnReals(std::string_view operation, double left, double right) {
 
 Object OnIntegers(std::string_view operation, Int left, Int right) {
   const auto wide = [](Int number) { return static_cast<long double>(number); };
-  if (IsBitwise(operation)) return operation == "|" ? left | right : (operation == "&" ? left & right : left ^ right);
+  if (IsBitwise(operation))
+    return operation == "|" ? left | right : (operation == "&" ? left & right : left ^ right);
   if (operation == "+" || operation == "-") {
     const Int sum = operation == "+" ? left + right : left - right;
     ToInt(wide(sum));
@@ -79,7 +83,8 @@ Object OnComplex(std::string_view operation, const Object& left, const Object& r
 Object Repeat(const Cell& cell, Int times, Heap& heap) {
   if (cell.text.empty() && cell.items.empty()) times = 0;
   times = std::max<Int>(times, 0);
-  heap.Reserve(static_cast<double>(times) * static_cast<double>(cell.text.size() + cell.items.size() * sizeof(Object)));
+  heap.Reserve(static_cast<double>(times) *
+               static_cast<double>(cell.text.size() + cell.items.size() * sizeof(Object)));
   Cell& result = *CellOf(heap.Make(cell.type));
   for (; times > 0; --times) {
     result.text += cell.text;
@@ -104,8 +109,10 @@ Object OnCells(std::string_view operation, const Object& left, const Object& rig
     return CellOf(object) != nullptr && CellOf(object)->type <= Type::kTuple ? CellOf(object) : nullptr;
   };
   const bool alike = TypeName(left) == TypeName(right);
-  if (operation == "*" && sequence(left) != nullptr && IntOf(right)) return Repeat(*sequence(left), *IntOf(right), heap);
-  if (operation == "*" && sequence(right) != nullptr && IntOf(left)) return Repeat(*sequence(right), *IntOf(left), heap);
+  if (operation == "*" && sequence(left) != nullptr && IntOf(right))
+    return Repeat(*sequence(left), *IntOf(right), heap);
+  if (operation == "*" && sequence(right) != nullptr && IntOf(left))
+    return Repeat(*sequence(right), *IntOf(left), heap);
   if (operation == "+" && alike && sequence(left) != nullptr) {
     Cell& sum = *CellOf(Repeat(*sequence(left), 1, heap));
     heap.Reserve(static_cast<double>(sequence(right)->text.size()));
@@ -116,7 +123,8 @@ Object OnCells(std::string_view operation, const Object& left, const Object& rig
   if (alike && CellOf(left, Type::kSet) != nullptr && (IsBitwise(operation) || operation == "-"))
     return OnSets(operation, left, right, heap);
   if (alike && CellOf(left, Type::kDict) != nullptr && operation == "|") throw Unsupported("'|' on dicts");
-  if (operation == "%" && TextOf(left) != nullptr && (CellOf(right) != nullptr || TextOf(left)->find('%') != std::string::npos))
+  if (operation == "%" && TextOf(left) != nullptr &&
+      (CellOf(right) != nullptr || TextOf(left)->find('%') != std::string::npos))
     throw Unsupported("formatting with '%'");
   RaiseMisfit(operation, left, right);
 }
@@ -131,7 +139,8 @@ Object Calculate(std::string_view operation, const Object& left, const Object& r
     return flags && IsBitwise(operation) ? Object(IsTrue(result)) : result;
   }
   if (IsBitwise(operation)) RaiseMisfit(operation, left, right);
-  if (std::holds_alternative<Complex>(left) || std::holds_alternative<Complex>(right)) return OnComplex(operation, left, right);
+  if (std::holds_alternative<Complex>(left) || std::holds_alternative<Complex>(right))
+    return OnComplex(operation, left, right);
   return OnReals(operation, RealOf(left), RealOf(right));
 }
 

@@ -24,7 +24,8 @@ T NumberIn(const std::string& text, Heap& heap) {
   if (text.find('_') != std::string::npos && text.find_first_not_of("0123456789_.e+- ") == std::string::npos)
     throw Unsupported("a number with '_' in a text");
   const size_t begin = std::min(text.find_first_not_of(" \t\n\r"), text.size());
-  std::string_view digits = std::string_view(text).substr(begin, text.find_last_not_of(" \t\n\r") + 1 - begin);
+  std::string_view digits =
+      std::string_view(text).substr(begin, text.find_last_not_of(" \t\n\r") + 1 - begin);
   if (digits.starts_with('+') && !digits.starts_with("+-")) digits.remove_prefix(1);
   T number{};
   const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
@@ -33,7 +34,9 @@ T NumberIn(const std::string& text, Heap& heap) {
   return number;
 }
 
-Object Whole(const Object& number, double (*round)(double)) { return IntOf(number) ? *IntOf(number) : ToInt(round(RealOf(number))); }
+Object Whole(const Object& number, double (*round)(double)) {
+  return IntOf(number) ? *IntOf(number) : ToInt(round(RealOf(number)));
+}
 
 Object Round(const Listed& of, Heap& /*heap*/) {
   if (of.size() == 1) return Whole(of[0], std::nearbyint);
@@ -73,12 +76,14 @@ Object Sum(const Listed& of, Heap& heap) {
 
 Object Sorted(const Listed& of, Heap& heap) {
   Listed items = ItemsOf(of[0], heap);
-  std::stable_sort(items.begin(), items.end(), [&](const Object& a, const Object& b) { return Compare("<", a, b, heap); });
+  std::stable_sort(items.begin(), items.end(),
+                   [&](const Object& a, const Object& b) { return Compare("<", a, b, heap); });
   return heap.Make(Type::kList, std::move(items));
 }
 
 Object Range(const Listed& of, Heap& heap) {
-  if (!std::ranges::all_of(of, [](const Object& each) { return IntOf(each).has_value(); })) throw Raised("range() needs integers");
+  if (!std::ranges::all_of(of, [](const Object& each) { return IntOf(each).has_value(); }))
+    throw Raised("range() needs integers");
   const Int end = *IntOf(of[of.size() == 1 ? 0 : 1]);
   const Int step = of.size() == 3 ? *IntOf(of[2]) : 1;
   if (step == 0) throw Raised("the step of range() is 0");
@@ -121,7 +126,8 @@ Object IsClose(const Arguments& arguments) {
   const double a = RealOf(arguments.listed[0]);
   const double b = RealOf(arguments.listed[1]);
   const double relative = RealOf(arguments.Named("rel_tol", 1e-9)) * std::max(std::abs(a), std::abs(b));
-  return a == b || (std::isfinite(a - b) && std::abs(a - b) <= std::max(relative, RealOf(arguments.Named("abs_tol", 0.0))));
+  return a == b || (std::isfinite(a - b) &&
+                    std::abs(a - b) <= std::max(relative, RealOf(arguments.Named("abs_tol", 0.0))));
 }
 
 Listed ItemsOrNone(const Listed& of, Heap& heap) { return of.empty() ? Listed() : ItemsOf(of[0], heap); }
@@ -136,17 +142,31 @@ struct Function {
 // Those without a `call` are only named here; the interpreter or CallBuiltin deals with them.
 constexpr auto kFunctions = std::to_array<Function>({
     {"abs", 1, 1, Abs},
-    {"all", 1, 1, [](const Listed& of, Heap& heap) -> Object { return std::ranges::all_of(ItemsOf(of[0], heap), IsTrue); }},
-    {"any", 1, 1, [](const Listed& of, Heap& heap) -> Object { return std::ranges::any_of(ItemsOf(of[0], heap), IsTrue); }},
+    {"all", 1, 1,
+     [](const Listed& of, Heap& heap) -> Object {
+       return std::ranges::all_of(ItemsOf(of[0], heap), IsTrue);
+     }},
+    {"any", 1, 1,
+     [](const Listed& of, Heap& heap) -> Object {
+       return std::ranges::any_of(ItemsOf(of[0], heap), IsTrue);
+     }},
     {"bool", 1, 1, [](const Listed& of, Heap&) -> Object { return IsTrue(of[0]); }},
     {"dict", 0, 0, [](const Listed&, Heap& heap) { return heap.Make(Type::kDict); }},
     {"enqueue_config", 1, 1, nullptr},
-    {"float", 1, 1, [](const Listed& of, Heap& heap) -> Object { return TextOf(of[0]) != nullptr ? NumberIn<double>(*TextOf(of[0]), heap) : RealOf(of[0]); }},
-    {"int", 1, 1, [](const Listed& of, Heap& heap) { return TextOf(of[0]) != nullptr ? Object(Int{NumberIn<int64_t>(*TextOf(of[0]), heap)}) : Whole(of[0], std::trunc); }},
+    {"float", 1, 1,
+     [](const Listed& of, Heap& heap) -> Object {
+       return TextOf(of[0]) != nullptr ? NumberIn<double>(*TextOf(of[0]), heap) : RealOf(of[0]);
+     }},
+    {"int", 1, 1,
+     [](const Listed& of, Heap& heap) {
+       return TextOf(of[0]) != nullptr ? Object(Int{NumberIn<int64_t>(*TextOf(of[0]), heap)})
+                                       : Whole(of[0], std::trunc);
+     }},
     {"is_integer", 1, 1, IsInteger},
     {"isinstance", 2, 2, IsInstance},
     {"len", 1, 1, Length},
-    {"list", 0, 1, [](const Listed& of, Heap& heap) { return heap.Make(Type::kList, ItemsOrNone(of, heap)); }},
+    {"list", 0, 1,
+     [](const Listed& of, Heap& heap) { return heap.Make(Type::kList, ItemsOrNone(of, heap)); }},
     {"math", 0, 0, nullptr},
     {"math.ceil", 1, 1, [](const Listed& of, Heap&) { return Whole(of[0], std::ceil); }},
     {"math.fabs", 1, 1, [](const Listed& of, Heap&) -> Object { return std::abs(RealOf(of[0])); }},
@@ -169,17 +189,20 @@ constexpr auto kFunctions = std::to_array<Function>({
     {"sorted", 1, 1, Sorted},
     {"str", 1, 1, [](const Listed& of, Heap& heap) { return heap.Str(ToStr(of[0], heap)); }},
     {"sum", 1, 1, Sum},
-    {"tuple", 0, 1, [](const Listed& of, Heap& heap) { return heap.Make(Type::kTuple, ItemsOrNone(of, heap)); }},
+    {"tuple", 0, 1,
+     [](const Listed& of, Heap& heap) { return heap.Make(Type::kTuple, ItemsOrNone(of, heap)); }},
     {"type", 1, 1, [](const Listed& of, Heap&) -> Object { return Builtin{TypeName(of[0])}; }},
 });
 
 }  // namespace
 
-void Arguments::Expect(std::string_view function, size_t fewest, size_t most, std::initializer_list<std::string_view> names) const {
+void Arguments::Expect(std::string_view function, size_t fewest, size_t most,
+                       std::initializer_list<std::string_view> names) const {
   if (listed.size() < fewest || listed.size() > most)
     throw Unsupported(fmt::format("{}() with {} arguments", function, listed.size()));
   for (const auto& [name, value] : named) {
-    if (std::ranges::count(names, name) == 0) throw Unsupported(fmt::format("the argument '{}' of {}()", name, function));
+    if (std::ranges::count(names, name) == 0)
+      throw Unsupported(fmt::format("the argument '{}' of {}()", name, function));
   }
 }
 
@@ -200,7 +223,8 @@ std::optional<Object> FindBuiltin(std::string_view name) {
 Object CallBuiltin(std::string_view name, const Arguments& arguments, Heap& heap) {
   if (name == "math.isclose") return IsClose(arguments);
   const auto* function = std::ranges::find(kFunctions, name, &Function::name);
-  if (function == kFunctions.end() || function->call == nullptr) throw Unsupported(fmt::format("a call of {}", name));
+  if (function == kFunctions.end() || function->call == nullptr)
+    throw Unsupported(fmt::format("a call of {}", name));
   arguments.Expect(name, function->fewest, function->most);
   return function->call(arguments.listed, heap);
 }

@@ -16,7 +16,8 @@ struct Arguments {
   std::vector<std::pair<std::string_view, Object>> named;
 
   // Throws Unsupported unless the call has this shape.
-  void Expect(std::string_view function, size_t fewest, size_t most, std::initializer_list<std::string_view> names = {}) const;
+  void Expect(std::string_view function, size_t fewest, size_t most,
+              std::initializer_list<std::string_view> names = {}) const;
   Object Named(std::string_view name, const Object& otherwise) const;
 };
 

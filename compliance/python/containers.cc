@@ -14,7 +14,9 @@ using Type = Cell::Type;
 constexpr size_t kBytesPerStep = 64;
 
 bool IsReal(const Object& object) { return IntOf(object) || std::holds_alternative<double>(object); }
-bool IsSequence(const Cell* cell) { return cell != nullptr && (cell->type == Type::kList || cell->type == Type::kTuple); }
+bool IsSequence(const Cell* cell) {
+  return cell != nullptr && (cell->type == Type::kList || cell->type == Type::kTuple);
+}
 
 std::partial_ordering OrderNumbers(const Object& left, const Object& right) {
   if (IntOf(left) && IntOf(right)) return *IntOf(left) <=> *IntOf(right);
@@ -28,7 +30,9 @@ bool Equal(const Object& left, const Object& right, Heap& heap, int depth);
 
 // Python takes an element for equal to itself, and every NaN from JSON is the same object.
 bool SameElement(const Object& left, const Object& right, Heap& heap, int depth) {
-  const auto is_nan = [](const Object& object) { return std::holds_alternative<double>(object) && std::isnan(RealOf(object)); };
+  const auto is_nan = [](const Object& object) {
+    return std::holds_alternative<double>(object) && std::isnan(RealOf(object));
+  };
   return (is_nan(left) && is_nan(right)) || Equal(left, right, heap, depth);
 }
 
@@ -40,13 +44,16 @@ size_t IndexOf(const Cell& cell, const Object& item, size_t stride, Heap& heap, 
 }
 
 bool EqualCells(const Cell& left, const Cell& right, Heap& heap, int depth) {
-  if (left.type != right.type || left.items.size() != right.items.size() || left.text.size() != right.text.size()) return false;
+  if (left.type != right.type || left.items.size() != right.items.size() ||
+      left.text.size() != right.text.size())
+    return false;
   heap.Step(left.text.size() / kBytesPerStep);
   const size_t stride = left.type == Type::kDict ? 2 : 1;
   for (size_t i = 0; i < left.items.size(); i += stride) {
     const bool unordered = left.type == Type::kDict || left.type == Type::kSet;
     const size_t other = unordered ? IndexOf(right, left.items[i], stride, heap, depth) : i;
-    if (other == right.items.size() || !SameElement(left.items[i + stride - 1], right.items[other + stride - 1], heap, depth))
+    if (other == right.items.size() ||
+        !SameElement(left.items[i + stride - 1], right.items[other + stride - 1], heap, depth))
       return false;
   }
   return left.text == right.text;
@@ -57,10 +64,12 @@ bool Equal(const Object& left, const Object& right, Heap& heap, int depth) {
   heap.Step();
   if (IsReal(left) && IsReal(right)) return OrderNumbers(left, right) == 0;
   if (const auto* complex = std::get_if<Complex>(&left))
-    return IsReal(right) ? *complex == RealOf(right) : right.index() == left.index() && *complex == std::get<Complex>(right);
+    return IsReal(right) ? *complex == RealOf(right)
+                         : right.index() == left.index() && *complex == std::get<Complex>(right);
   if (std::holds_alternative<Complex>(right)) return Equal(right, left, heap, depth);
   if (left.index() != right.index()) return false;
-  if (const auto* builtin = std::get_if<Builtin>(&left)) return builtin->name == std::get<Builtin>(right).name;
+  if (const auto* builtin = std::get_if<Builtin>(&left))
+    return builtin->name == std::get<Builtin>(right).name;
   return CellOf(left) == CellOf(right) || EqualCells(*CellOf(left), *CellOf(right), heap, depth + 1);
 }
 
@@ -72,7 +81,8 @@ std::partial_ordering Order(const Object& left, const Object& right, Heap& heap,
     heap.Step(TextOf(left)->size() / kBytesPerStep);
     return *TextOf(left) <=> *TextOf(right);
   }
-  if (CellOf(left, Type::kSet) != nullptr && CellOf(right, Type::kSet) != nullptr) throw Unsupported("the order of two sets");
+  if (CellOf(left, Type::kSet) != nullptr && CellOf(right, Type::kSet) != nullptr)
+    throw Unsupported("the order of two sets");
   if (!IsSequence(CellOf(left)) || TypeName(left) != TypeName(right))
     throw Raised(fmt::format("a {} cannot be compared with a {}", TypeName(left), TypeName(right)));
   const std::vector<Object>& ours = CellOf(left)->items;
@@ -118,19 +128,22 @@ bool Identical(const Object& left, const Object& right, Heap& heap) {
 Cell& Indexable(const Object& container) {
   Cell* cell = CellOf(container);
   if (cell != nullptr && cell->type == Type::kLogLine) throw Unsupported("an index on ll");
-  if (cell == nullptr || cell->type == Type::kSet) throw Raised(fmt::format("a {} has no items", TypeName(container)));
+  if (cell == nullptr || cell->type == Type::kSet)
+    throw Raised(fmt::format("a {} has no items", TypeName(container)));
   return *cell;
 }
 
 // A negative index counts from the end.
 Int PositionIn(const Cell& cell, const Object& index) {
-  if (!IntOf(index) || cell.type == Type::kDict) throw Raised(fmt::format("a {} is no index here", TypeName(index)));
+  if (!IntOf(index) || cell.type == Type::kDict)
+    throw Raised(fmt::format("a {} is no index here", TypeName(index)));
   return *IntOf(index) + (*IntOf(index) < 0 ? cell.text.size() + cell.items.size() : 0);
 }
 
 size_t ValidPositionIn(const Cell& cell, const Object& index) {
   const Int position = PositionIn(cell, index);
-  if (position < 0 || position >= cell.text.size() + cell.items.size()) throw Raised("the index is out of range");
+  if (position < 0 || position >= cell.text.size() + cell.items.size())
+    throw Raised("the index is out of range");
   return static_cast<size_t>(position);
 }
 
@@ -151,7 +164,8 @@ std::vector<Object> ItemsOf(const Object& iterable, Heap& heap) {
   heap.Step(cell->text.size() + cell->items.size());
   std::vector<Object> items;
   for (const char& c : cell->text) items.push_back(heap.Str({&c, 1}));
-  for (size_t i = 0; i < cell->items.size(); i += cell->type == Type::kDict ? 2 : 1) items.push_back(cell->items[i]);
+  for (size_t i = 0; i < cell->items.size(); i += cell->type == Type::kDict ? 2 : 1)
+    items.push_back(cell->items[i]);
   return items;
 }
 
@@ -201,7 +215,8 @@ Object Slice(const Object& container, const Object& begin, const Object& end, He
   const Cell& cell = Indexable(container);
   const Int size = cell.text.size() + cell.items.size();
   const auto bound = [&](const Object& index, Int absent) {
-    return static_cast<ptrdiff_t>(std::clamp<Int>(PositionIn(cell, index.index() == 0 ? Object(absent) : index), 0, size));
+    return static_cast<ptrdiff_t>(
+        std::clamp<Int>(PositionIn(cell, index.index() == 0 ? Object(absent) : index), 0, size));
   };
   const ptrdiff_t first = bound(begin, 0);
   const ptrdiff_t last = std::max(first, bound(end, size));

@@ -14,13 +14,15 @@ using Kind = Node::Kind;
 using Type = Cell::Type;
 
 constexpr size_t kMaxEnqueued = 100;
-constexpr auto kLogLineFields = std::to_array<std::string_view>({"full_string", "timestamp", "key", "value", "lineno"});
+constexpr auto kLogLineFields =
+    std::to_array<std::string_view>({"full_string", "timestamp", "key", "value", "lineno"});
 
 void CollectAssigned(const Node& node, bool is_target, std::vector<std::string>& assigned) {
   if (is_target && node.kind == Kind::kName) assigned.push_back(node.text);
   for (size_t i = 0; i < node.parts.size(); ++i) {
     const bool binds = (i == 0 && (node.kind == Kind::kAssign || node.kind == Kind::kFor)) ||
-                       (i == 1 && node.kind == Kind::kComprehension) || (is_target && node.kind == Kind::kDisplay);
+                       (i == 1 && node.kind == Kind::kComprehension) ||
+                       (is_target && node.kind == Kind::kDisplay);
     CollectAssigned(node.parts[i], binds, assigned);
   }
 }
@@ -33,7 +35,8 @@ void CheckUses(const Node& node, const std::vector<std::string>& assigned) {
   }
   if (node.kind == Kind::kAttribute) {
     const bool of_math = node.parts[0].kind == Kind::kName && node.parts[0].text == "math";
-    if (of_math ? !FindBuiltin("math." + name) : !IsMethod(name) && std::ranges::count(kLogLineFields, name) == 0)
+    if (of_math ? !FindBuiltin("math." + name)
+                : !IsMethod(name) && std::ranges::count(kLogLineFields, name) == 0)
       throw Unsupported((of_math ? "math." : "the attribute .") + name);
   }
   for (const Node& part : node.parts) CheckUses(part, assigned);
@@ -61,9 +64,11 @@ void Interpreter::ClearRecord() {
 
 void Interpreter::SetRecord(const Event& event, double timestamp, int64_t index, std::string_view text) {
   ClearRecord();
-  const Object v = heap_.Make(Type::kDict, {heap_.Str("value"), heap_.FromJson(event.value), heap_.Str("metadata"), heap_.FromJson(event.metadata)});
+  const Object v = heap_.Make(Type::kDict, {heap_.Str("value"), heap_.FromJson(event.value),
+                                            heap_.Str("metadata"), heap_.FromJson(event.metadata)});
   record_["v"] = v;
-  record_["ll"] = heap_.Make(Type::kLogLine, {heap_.Str(text), timestamp, heap_.Str(event.key), v, Int{index}});
+  record_["ll"] =
+      heap_.Make(Type::kLogLine, {heap_.Str(text), timestamp, heap_.Str(event.key), v, Int{index}});
 }
 
 Object Interpreter::Start(const Node& node, bool inspecting) {
@@ -118,7 +123,8 @@ Object Interpreter::Run(const Node& node) {
     case Kind::kBinary: {
       const Object left = Run(parts[0]);
       const Object right = Run(parts[1]);
-      return node.kind == Kind::kBinary ? Calculate(node.text, left, right, heap_) : GetItem(left, right, heap_);
+      return node.kind == Kind::kBinary ? Calculate(node.text, left, right, heap_)
+                                        : GetItem(left, right, heap_);
     }
     case Kind::kSlice: {
       const std::array operands = {Run(parts[0]), Run(parts[1]), Run(parts[2])};
@@ -163,7 +169,8 @@ Object Interpreter::RunDisplay(const Node& node) {
     });
   }
   if (node.text == "set") return MakeSet(items, heap_);
-  if (node.text != "dict") return heap_.Make(node.text == "list" ? Type::kList : Type::kTuple, std::move(items));
+  if (node.text != "dict")
+    return heap_.Make(node.text == "list" ? Type::kList : Type::kTuple, std::move(items));
   const Object dict = heap_.Make(Type::kDict);
   for (size_t i = 0; i < items.size(); i += 2) SetItem(dict, items[i], items[i + 1], heap_);
   return dict;
@@ -175,7 +182,8 @@ void Interpreter::Generate(const Node& comprehension, const std::function<bool(c
   loops_.emplace_back();
   for (const Object& item : items) {
     Assign(parts[1], item);
-    const bool chosen = std::all_of(parts.begin() + 3, parts.end(), [&](const Node& test) { return IsTrue(Run(test)); });
+    const bool chosen =
+        std::all_of(parts.begin() + 3, parts.end(), [&](const Node& test) { return IsTrue(Run(test)); });
     if (chosen && !take(Run(parts[0]))) break;
   }
   loops_.pop_back();
@@ -215,8 +223,10 @@ Object Interpreter::RunCall(const Node& node) {
   const auto* builtin = std::get_if<Builtin>(&function);
   if (builtin == nullptr) throw Raised("a " + std::string(TypeName(function)) + " cannot be called");
   if (builtin->name == "enqueue_config") return Enqueue(RunArguments(node));
-  const bool lazy = node.parts.size() == 2 && node.parts[1].kind == Kind::kComprehension && node.parts[1].text == "generator";
-  if (!lazy || (builtin->name != "all" && builtin->name != "any")) return CallBuiltin(builtin->name, RunArguments(node), heap_);
+  const bool lazy = node.parts.size() == 2 && node.parts[1].kind == Kind::kComprehension &&
+                    node.parts[1].text == "generator";
+  if (!lazy || (builtin->name != "all" && builtin->name != "any"))
+    return CallBuiltin(builtin->name, RunArguments(node), heap_);
   const bool undecided = builtin->name == "all";
   bool result = undecided;
   Generate(node.parts[1], [&](const Object& item) { return (result = IsTrue(item)) == undecided; });
@@ -272,7 +282,8 @@ Object Interpreter::RunAssign(const Node& node) {
   const Object change = Run(node.parts[1]);
   if (Cell* list = CellOf(value, Type::kList); list != nullptr && node.text == "+") {
     Extend(*list, ItemsOf(change, heap_), heap_);
-  } else if (Cell* shared = CellOf(value); shared != nullptr && (list != nullptr || shared->type == Type::kSet)) {
+  } else if (Cell* shared = CellOf(value);
+             shared != nullptr && (list != nullptr || shared->type == Type::kSet)) {
     shared->items = CellOf(Calculate(node.text, value, change, heap_))->items;
   } else {
     value = Calculate(node.text, value, change, heap_);

@@ -13,8 +13,9 @@ using Kind = Token::Kind;
 
 // The longer first.
 constexpr auto kSymbols = std::to_array<std::string_view>(
-    {"**=", "//=", "**", "//", "==", "!=", "<=", ">=", "+=", "-=", "*=", "/=", "%=", "|=", "&=", ":=", "<<", ">>", "+", "-",
-     "*",   "/",   "%",  "|",  "&",  "^",  "<",  ">",  "=",  "(",  ")",  "[",  "]",  "{",  "}",  ",",  ":",  ";",  "."});
+    {"**=", "//=", "**", "//", "==", "!=", "<=", ">=", "+=", "-=", "*=", "/=", "%=",
+     "|=",  "&=",  ":=", "<<", ">>", "+",  "-",  "*",  "/",  "%",  "|",  "&",  "^",
+     "<",   ">",   "=",  "(",  ")",  "[",  "]",  "{",  "}",  ",",  ":",  ";",  "."});
 
 bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 
@@ -100,12 +101,14 @@ class Lexer {
   void TakeWord() {
     const std::string word(Take(std::ranges::find_if_not(rest_, IsKeyCharacter) - rest_.begin()));
     const bool prefix = word.size() <= 2 && word.find_first_not_of("fFrRbBuU") == std::string::npos;
-    if (prefix && (rest_.starts_with('"') || rest_.starts_with('\''))) throw Unsupported("the string prefix " + word);
+    if (prefix && (rest_.starts_with('"') || rest_.starts_with('\'')))
+      throw Unsupported("the string prefix " + word);
     tokens_.push_back({Kind::kWord, word});
   }
 
   void TakeSymbol() {
-    const auto* symbol = std::ranges::find_if(kSymbols, [&](std::string_view each) { return rest_.starts_with(each); });
+    const auto* symbol =
+        std::ranges::find_if(kSymbols, [&](std::string_view each) { return rest_.starts_with(each); });
     if (symbol == kSymbols.end()) throw Unsupported("the character '" + std::string(Take(1)) + "'");
     if (symbol->find_first_of("([{") == 0) ++brackets_;
     if (symbol->find_first_of(")]}") == 0) --brackets_;

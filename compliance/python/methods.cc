@@ -87,7 +87,8 @@ Object ValuesOf(Cell& self, bool with_keys, Heap& heap) {
   heap.Step(self.items.size());
   Listed values;
   for (size_t i = 0; i < self.items.size(); i += 2)
-    values.push_back(with_keys ? heap.Make(Type::kTuple, {self.items[i], self.items[i + 1]}) : self.items[i + 1]);
+    values.push_back(with_keys ? heap.Make(Type::kTuple, {self.items[i], self.items[i + 1]})
+                               : self.items[i + 1]);
   return heap.Make(Type::kTuple, std::move(values));
 }
 
@@ -112,32 +113,44 @@ struct Method {
 
 constexpr auto kMethods = std::to_array<Method>({
     {"format", Type::kStr, 0, SIZE_MAX, false, Format},
-    {"lower", Type::kStr, 0, 0, false, [](Cell& self, const Listed&, Heap& heap) { return ChangeCase(self, std::tolower, heap); }},
-    {"upper", Type::kStr, 0, 0, false, [](Cell& self, const Listed&, Heap& heap) { return ChangeCase(self, std::toupper, heap); }},
+    {"lower", Type::kStr, 0, 0, false,
+     [](Cell& self, const Listed&, Heap& heap) { return ChangeCase(self, std::tolower, heap); }},
+    {"upper", Type::kStr, 0, 0, false,
+     [](Cell& self, const Listed&, Heap& heap) { return ChangeCase(self, std::toupper, heap); }},
     {"strip", Type::kStr, 0, 0, false, Strip},
     {"split", Type::kStr, 1, 1, false, Split},
-    {"startswith", Type::kStr, 1, 1, false, [](Cell& self, const Listed& of, Heap& heap) -> Object {
+    {"startswith", Type::kStr, 1, 1, false,
+     [](Cell& self, const Listed& of, Heap& heap) -> Object {
        heap.Step(Text(of[0]).size() / 64);
-       return self.text.starts_with(Text(of[0])); }},
-    {"endswith", Type::kStr, 1, 1, false, [](Cell& self, const Listed& of, Heap& heap) -> Object {
+       return self.text.starts_with(Text(of[0]));
+     }},
+    {"endswith", Type::kStr, 1, 1, false,
+     [](Cell& self, const Listed& of, Heap& heap) -> Object {
        heap.Step(Text(of[0]).size() / 64);
-       return self.text.ends_with(Text(of[0])); }},
+       return self.text.ends_with(Text(of[0]));
+     }},
     {"append", Type::kList, 1, 1, true, Append},
-    {"extend", Type::kList, 1, 1, true, [](Cell& self, const Listed& of, Heap& heap) { return Append(self, ItemsOf(of[0], heap), heap); }},
+    {"extend", Type::kList, 1, 1, true,
+     [](Cell& self, const Listed& of, Heap& heap) { return Append(self, ItemsOf(of[0], heap), heap); }},
     {"add", Type::kSet, 1, 1, true, AddItem},
     {"get", Type::kDict, 1, 2, false, Get},
     {"update", Type::kDict, 1, 1, true, Update},
     {"setdefault", Type::kDict, 1, 2, true, SetDefault},
-    {"keys", Type::kDict, 0, 0, false, [](Cell& self, const Listed&, Heap& heap) { return heap.Make(Type::kSet, ItemsOf(&self, heap)); }},
-    {"values", Type::kDict, 0, 0, false, [](Cell& self, const Listed&, Heap& heap) { return ValuesOf(self, false, heap); }},
-    {"items", Type::kDict, 0, 0, false, [](Cell& self, const Listed&, Heap& heap) { return ValuesOf(self, true, heap); }},
+    {"keys", Type::kDict, 0, 0, false,
+     [](Cell& self, const Listed&, Heap& heap) { return heap.Make(Type::kSet, ItemsOf(&self, heap)); }},
+    {"values", Type::kDict, 0, 0, false,
+     [](Cell& self, const Listed&, Heap& heap) { return ValuesOf(self, false, heap); }},
+    {"items", Type::kDict, 0, 0, false,
+     [](Cell& self, const Listed&, Heap& heap) { return ValuesOf(self, true, heap); }},
 });
 
 }  // namespace
 
 bool IsMethod(std::string_view name) { return std::ranges::count(kMethods, name, &Method::name) > 0; }
 
-bool MethodChangesObject(std::string_view name) { return IsMethod(name) && std::ranges::find(kMethods, name, &Method::name)->changes; }
+bool MethodChangesObject(std::string_view name) {
+  return IsMethod(name) && std::ranges::find(kMethods, name, &Method::name)->changes;
+}
 
 Object CallMethod(const Object& self, std::string_view name, const Arguments& arguments, Heap& heap) {
   const auto* method = std::ranges::find(kMethods, name, &Method::name);

@@ -11,7 +11,9 @@
 namespace mlcomply::compliance::python {
 namespace {
 
-size_t BytesOf(const Cell& cell) { return sizeof(Cell) + 32 + cell.text.size() + cell.items.size() * sizeof(Object); }
+size_t BytesOf(const Cell& cell) {
+  return sizeof(Cell) + 32 + cell.text.size() + cell.items.size() * sizeof(Object);
+}
 
 std::string ReprOfText(const std::string& text) {
   const char quote = text.find('\'') != std::string::npos && text.find('"') == std::string::npos ? '"' : '\'';
@@ -30,7 +32,9 @@ std::string ReprOfText(const std::string& text) {
   return spelt + quote;
 }
 
-std::string ReprOfReal(double real) { return std::isfinite(real) ? SpellReal(real) : fmt::format("{}", std::isnan(real) ? NAN : real); }
+std::string ReprOfReal(double real) {
+  return std::isfinite(real) ? SpellReal(real) : fmt::format("{}", std::isnan(real) ? NAN : real);
+}
 
 }  // namespace
 
@@ -106,8 +110,10 @@ void Heap::Collect(std::vector<Object> roots) {
 }
 
 std::string_view TypeName(const Object& object) {
-  static constexpr std::array<std::string_view, 6> kScalars = {"NoneType", "bool", "int", "float", "complex", "function"};
-  static constexpr std::array<std::string_view, 6> kCells = {"str", "list", "tuple", "set", "dict", "LogLine"};
+  static constexpr std::array<std::string_view, 6> kScalars = {"NoneType", "bool",    "int",
+                                                               "float",    "complex", "function"};
+  static constexpr std::array<std::string_view, 6> kCells = {"str", "list", "tuple",
+                                                             "set", "dict", "LogLine"};
   const Cell* cell = CellOf(object);
   return cell != nullptr ? kCells[static_cast<size_t>(cell->type)] : kScalars[object.index()];
 }

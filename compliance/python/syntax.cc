@@ -15,9 +15,10 @@ using Words = std::initializer_list<std::string_view>;
 constexpr int kMaxDepth = 100;
 
 constexpr auto kReserved = std::to_array<std::string_view>(
-    {"and",    "as",      "assert", "async", "await",  "break", "class",  "continue", "def",  "del",    "elif",
-     "else",   "except",  "finally", "for",  "from",   "global", "if",    "import",   "in",   "is",     "lambda",
-     "nonlocal", "not",   "or",     "pass",  "raise",  "return", "try",   "while",    "with", "yield"});
+    {"and",    "as",   "assert", "async",  "await",  "break",   "class",    "continue",
+     "def",    "del",  "elif",   "else",   "except", "finally", "for",      "from",
+     "global", "if",   "import", "in",     "is",     "lambda",  "nonlocal", "not",
+     "or",     "pass", "raise",  "return", "try",    "while",   "with",     "yield"});
 
 [[noreturn]] void FailTooDeep() { throw Unsupported("code nested deeper than 100 levels"); }
 
@@ -130,7 +131,9 @@ class Parser {
     if (!Sees({"=", "+=", "-=", "*=", "/=", "//=", "%=", "**=", "|=", "&="})) return target;
     std::string operation = Take();
     operation.pop_back();
-    const auto is_single = [](const Node& node) { return node.kind == Kind::kName || node.kind == Kind::kSubscript; };
+    const auto is_single = [](const Node& node) {
+      return node.kind == Kind::kName || node.kind == Kind::kSubscript;
+    };
     const bool unpacks = operation.empty() && target.text == "tuple" && target.kind == Kind::kDisplay;
     if (unpacks ? !std::ranges::all_of(target.parts, is_single) : !is_single(target))
       throw Unsupported("an assignment to anything but names and items");
@@ -221,7 +224,8 @@ class Parser {
   Node Operation(size_t level) {
     if (level == 5) return Factor();
     Node node = Operation(level + 1);
-    while (std::array{Sees({"|"}), Sees({"^"}), Sees({"&"}), Sees({"+", "-"}), Sees({"*", "/", "//", "%"})}[level]) {
+    while (std::array{Sees({"|"}), Sees({"^"}), Sees({"&"}), Sees({"+", "-"}),
+                      Sees({"*", "/", "//", "%"})}[level]) {
       std::string operation = Take();
       node = Make(Kind::kBinary, std::move(operation), std::move(node), Operation(level + 1));
     }

@@ -25,7 +25,7 @@ inline int FirstLane(ByteMask mask) {
   return std::countr_zero(static_cast<unsigned>(__builtin_ia32_pmovmskb128(Chars(mask))) | 0x10000U);
 #else
   static_assert(std::endian::native == std::endian::little);
-  const auto halves = std::bit_cast<std::array<uint64_t, 2>>(mask);
+  const auto halves = std::bit_cast<std::array<uint64_t, 2> >(mask);
   return halves[0] != 0 ? std::countr_zero(halves[0]) / 8 : 8 + std::countr_zero(halves[1]) / 8;
 #endif
 }

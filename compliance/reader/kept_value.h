@@ -16,7 +16,9 @@ class KeptValue {
   explicit KeptValue(const Value& value);
 
   const Value& value() const { return value_; }
-  bool Equals(const Value& other) const { return abridged_ ? KeptValue(other).value_ == value_ : value_ == other; }
+  bool Equals(const Value& other) const {
+    return abridged_ ? KeptValue(other).value_ == value_ : value_ == other;
+  }
   std::string Shown() const;
 
  private:

@@ -28,7 +28,9 @@ size_t FindStem(std::string_view bytes, size_t at, char counted_end, int64_t& li
     ByteMask ends = {};
     for (int i = 0; i < kStridesPerCount && at + kStride + kStem.size() <= bytes.size(); ++i, at += kStride) {
       const char* from = bytes.data() + at;
-      if (FirstLane(StemLanes(from) | StemLanes(from + 16) | StemLanes(from + 32) | StemLanes(from + 48)) < 16) break;
+      if (FirstLane(StemLanes(from) | StemLanes(from + 16) | StemLanes(from + 32) | StemLanes(from + 48)) <
+          16)
+        break;
       for (size_t offset = 0; offset < kStride; offset += 16)
         ends -= LoadBlock(from + offset) == static_cast<unsigned char>(counted_end);
     }

@@ -82,7 +82,8 @@ class PlainReader {
     if ((Skip("e-") || Skip("e+")) && !SkipDigits()) return false;
     if (value == nullptr) return true;
     if (int64_t integer = 0; at_ == integer_end)
-      return at_ - begin <= kMaxDigits && std::from_chars(begin, at_, integer).ptr == at_ && Store(value, integer);
+      return at_ - begin <= kMaxDigits && std::from_chars(begin, at_, integer).ptr == at_ &&
+             Store(value, integer);
     double real = 0;
     return std::from_chars(begin, at_, real).ec == std::errc() && Store(value, real);
   }

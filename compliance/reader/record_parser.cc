@@ -72,7 +72,8 @@ Value* FindMember(Value& object, std::string_view name) { return const_cast<Valu
 void NoteSource(Event& event) {
   const Value* file = event.metadata.Find("file");
   const Value* line = event.metadata.Find("lineno");
-  event.file.assign(file != nullptr && file->As<std::string>() != nullptr ? *file->As<std::string>() : std::string_view());
+  event.file.assign(file != nullptr && file->As<std::string>() != nullptr ? *file->As<std::string>()
+                                                                          : std::string_view());
   event.line = line != nullptr && line->As<int64_t>() != nullptr ? *line->As<int64_t>() : 0;
 }
 
@@ -184,7 +185,8 @@ std::string_view FindRecord(std::string_view line, LineFormat format) {
   return line.substr(last);
 }
 
-std::optional<ParseFault> ParseRecord(std::string_view record, LineFormat format, Event& event, const KeyFilter& wanted) {
+std::optional<ParseFault> ParseRecord(std::string_view record, LineFormat format, Event& event,
+                                      const KeyFilter& wanted) {
   record = Strip(record);
   if (format == LineFormat::kMllog && ParsePlainMllog(record, event, wanted)) return std::nullopt;
   event = Event();

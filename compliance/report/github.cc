@@ -24,9 +24,10 @@ std::string Escape(std::string_view text, std::string_view special) {
 
 std::string RenderAnnotation(const Finding& finding, const std::string& path) {
   static constexpr std::array kCommands = {"error", "warning", "notice"};
-  return fmt::format("::{} file={}{},title={}::{}%0Ahelp: {}\n", kCommands[static_cast<size_t>(finding.severity)], Escape(path, "%:,"),
-                     finding.line == 0 ? "" : fmt::format(",line={}", finding.line), Escape(finding.rule, "%:,"),
-                     Escape(finding.message, "%"), Escape(finding.help, "%"));
+  return fmt::format("::{} file={}{},title={}::{}%0Ahelp: {}\n",
+                     kCommands[static_cast<size_t>(finding.severity)], Escape(path, "%:,"),
+                     finding.line == 0 ? "" : fmt::format(",line={}", finding.line),
+                     Escape(finding.rule, "%:,"), Escape(finding.message, "%"), Escape(finding.help, "%"));
 }
 
 std::string RenderGithub(const Report& report) {

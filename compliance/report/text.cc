@@ -74,8 +74,9 @@ std::string RenderText(const Report& report, bool colour) {
 std::string RenderVerdict(const Report& report, bool colour) {
   std::array<int64_t, 3> counts{};
   for (const Finding& finding : report.findings) ++counts[static_cast<size_t>(finding.severity)];
-  std::string text = fmt::format("{} {}: {}", report.passed ? Paint("PASS", kGreen, colour) : Paint("FAIL", kRed, colour),
-                                 Printable(report.path), ToString(report.ruleset));
+  std::string text =
+      fmt::format("{} {}: {}", report.passed ? Paint("PASS", kGreen, colour) : Paint("FAIL", kRed, colour),
+                  Printable(report.path), ToString(report.ruleset));
   if (!report.benchmark.empty()) text += ", " + Printable(report.benchmark.substr(0, 60));
   text += ", " + Counted(report.records, "record");
   if (counts[0] > 0) text += ", " + Counted(counts[0], "error");

@@ -26,7 +26,8 @@ Path ReadPath(YamlNode node) {
   const std::string text = ReadText(node);
   const size_t dot = text.find('.');
   const auto* const root = std::find(kRoots.begin(), kRoots.end(), text.substr(0, dot));
-  Path path{static_cast<Path::Root>(root - kRoots.begin()), dot == std::string::npos ? "" : text.substr(dot + 1)};
+  Path path{static_cast<Path::Root>(root - kRoots.begin()),
+            dot == std::string::npos ? "" : text.substr(dot + 1)};
   const bool needs_member = path.root == Path::Root::kMetadata || path.reads_key();
   if (root == kRoots.end() || (path.root != Path::Root::kValue && path.member.empty() == needs_member)) {
     Fail(node, ToJson(text) +
@@ -64,7 +65,8 @@ Operand ReadOperand(YamlNode node) {
   if (!by || node.size() < 2) Fail(node, "{formula: TEXT} or {by: KEY, VALUE: NUMBER, ...} is needed here");
   Lookup lookup{ReadText(*by), {}};
   for (size_t i = 0; i < node.size(); ++i) {
-    if (const std::string text = ReadText(node.name(i)); text != "by") lookup.numbers[text] = ReadNumber(node.value(i));
+    if (const std::string text = ReadText(node.name(i)); text != "by")
+      lookup.numbers[text] = ReadNumber(node.value(i));
   }
   return lookup;
 }
@@ -77,8 +79,10 @@ Condition TakeCondition(Fields& fields) {
   fields.Read("scaled_by", condition.scaled_by, [](YamlNode node) { return ReadCount(node, 1'000'000'000); });
   fields.Read("truncated", condition.truncated, ReadFlag);
   fields.Read("within", condition.within, ReadNumber);
-  if (const auto node = fields.Take("type")) tests.push_back({Relation::kType, Value(ReadEach(*node, ReadType))});
-  if (const auto node = fields.Take("one_of")) tests.push_back({Relation::kOneOf, Value(ReadEach(*node, ReadLiteral))});
+  if (const auto node = fields.Take("type"))
+    tests.push_back({Relation::kType, Value(ReadEach(*node, ReadType))});
+  if (const auto node = fields.Take("one_of"))
+    tests.push_back({Relation::kOneOf, Value(ReadEach(*node, ReadLiteral))});
   if (const auto node = fields.Take("equals")) tests.push_back({Relation::kEquals, ReadComparand(*node)});
   if (const auto node = fields.Take("not")) tests.push_back({Relation::kNot, ReadComparand(*node)});
   if (const auto node = fields.Take("truthy")) tests.push_back({Relation::kTruthy, Value(ReadFlag(*node))});

@@ -16,7 +16,9 @@ namespace {
 
 }  // namespace
 
-void Fail(YamlNode node, std::string_view mistake) { throw Error(node.where() + ": " + std::string(mistake)); }
+void Fail(YamlNode node, std::string_view mistake) {
+  throw Error(node.where() + ": " + std::string(mistake));
+}
 
 std::string ReadText(YamlNode node) {
   if (node.text().empty()) Fail(node, "a word or a number is needed here");

@@ -43,7 +43,8 @@ class Formula {
 
   // In postfix order.
   struct Operation {
-    char code;  // 'n' pushes the number, 'i' reads the input, 'f' applies the function, '?' is if; or + - * / < >.
+    char code;  // 'n' pushes the number, 'i' reads the input, 'f' applies the function, '?' is if; or + - * /
+                // < >.
     double number = 0;
     size_t input = 0;
     double (*function)(double) = nullptr;

@@ -8,7 +8,8 @@ RoundRules::RoundRules(Ruleset ruleset, int level, std::vector<std::string> benc
                        const std::vector<const Section*>& sections)
     : ruleset_(ruleset), level_(level), benchmarks_(std::move(benchmarks)) {
   // The engine reads these whatever the rules say.
-  for (const std::string_view key : {tag::kSubmissionBenchmark.name, tag::kSubmissionDivision.name, tag::kRunStop.name})
+  for (const std::string_view key :
+       {tag::kSubmissionBenchmark.name, tag::kSubmissionDivision.name, tag::kRunStop.name})
     Mention(std::string(key));
   for (const Section* section : sections) {
     for (const Rule& rule : section->rules) {
@@ -24,7 +25,8 @@ RoundRules::KeyUse& RoundRules::Mention(const std::string& key) {
 void RoundRules::Add(const Section& section, const Rule& rule) {
   KeyUse& own = Mention(rule.key);
   (rule.prefixes.empty() ? own.lines : prefix_lines_).push_back(lines_.size());
-  if (rule.gathering && rule.gathering->key != rule.key) Mention(rule.gathering->key).lines.push_back(lines_.size());
+  if (rule.gathering && rule.gathering->key != rule.key)
+    Mention(rule.gathering->key).lines.push_back(lines_.size());
   lines_.push_back({&section, &rule, own.index});
 
   if (rule.count != Count::kAny && rule.count != Count::kAtLeastOnce) own.first_value = own.order = true;

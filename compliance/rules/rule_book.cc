@@ -44,7 +44,8 @@ RuleBook::RuleBook(std::vector<RuleFile> files) : RuleBook() {
 const RuleBook& RuleBook::Builtin() {
   static const RuleBook& book = *[] {
     auto* built = new RuleBook();  // Never freed: a logger's thread may use it while the program exits.
-    for (const YamlTable& table : EmbeddedRuleFiles()) built->volumes_.push_back(std::make_shared<Volume>(table));
+    for (const YamlTable& table : EmbeddedRuleFiles())
+      built->volumes_.push_back(std::make_shared<Volume>(table));
     return built;
   }();
   return book;
@@ -54,7 +55,8 @@ RuleBook RuleBook::With(const std::vector<std::string>& paths) const {
   if (paths.empty()) return *this;
   RuleBook larger;
   larger.volumes_ = volumes_;
-  for (const std::string& path : paths) larger.volumes_.push_back(std::make_shared<Volume>(LoadRuleFile(path)));
+  for (const std::string& path : paths)
+    larger.volumes_.push_back(std::make_shared<Volume>(LoadRuleFile(path)));
   return larger;
 }
 
@@ -89,7 +91,8 @@ std::optional<double> RuleBook::PublishedMs(Ruleset ruleset) const {
   return std::nullopt;
 }
 
-Ruleset RuleBook::Infer(const std::vector<Ruleset>& candidates, std::string_view benchmark, double time_ms) const {
+Ruleset RuleBook::Infer(const std::vector<Ruleset>& candidates, std::string_view benchmark,
+                        double time_ms) const {
   // A clock that says 2017 or earlier was never set, or counts seconds.
   constexpr double kFirstPlausibleMs = 1.514e12;
   std::vector<Ruleset> fitting;
@@ -98,7 +101,8 @@ Ruleset RuleBook::Infer(const std::vector<Ruleset>& candidates, std::string_view
   if (fitting.empty()) fitting = candidates;
   Ruleset chosen = fitting.front();
   for (const Ruleset older : fitting) {
-    if (older.usage == chosen.usage && time_ms > kFirstPlausibleMs && time_ms < PublishedMs(older).value_or(0))
+    if (older.usage == chosen.usage && time_ms > kFirstPlausibleMs &&
+        time_ms < PublishedMs(older).value_or(0))
       chosen = older;
   }
   return chosen;

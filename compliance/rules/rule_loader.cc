@@ -27,7 +27,8 @@ Stretch ReadStretch(YamlNode node) {
 }
 
 std::shared_ptr<const Selector> ReadSelector(YamlNode node) {
-  if (!node.is_map() || node.size() != 1) Fail(node, "one key and its value are needed here, as in {opt_name: sgd}");
+  if (!node.is_map() || node.size() != 1)
+    Fail(node, "one key and its value are needed here, as in {opt_name: sgd}");
   return std::make_shared<Selector>(Selector{ReadText(node.name(0)), ReadLiteral(node.value(0))});
 }
 
@@ -113,7 +114,8 @@ void ReadLine(YamlNode line, Rule rule, int depth, std::vector<Rule>& rules) {
   TakeDemands(fields, rule);
   fields.RefuseOthers();
   if (keys.empty() && rule.refusal.empty()) Fail(line, "the rule needs a 'key'");
-  if (!rule.or_keys.empty() && rule.count != Count::kAtLeastOnce) Fail(line, "'or' goes with 'count: at-least-once'");
+  if (!rule.or_keys.empty() && rule.count != Count::kAtLeastOnce)
+    Fail(line, "'or' goes with 'count: at-least-once'");
   if (!rule.target.empty() && !rule.some.empty()) Fail(line, "give 'target' and 'some' a line each");
   if (keys.size() > kMaxListed) Fail(line, "a line may name 100 keys");
   if (rules.size() + keys.size() > kMaxRules) Fail(line, "a section may have 5,000 rules");
@@ -176,13 +178,15 @@ std::vector<Section> ReadSections(YamlNode root) {
 
 RuleFile ParseRuleFile(std::string_view name, std::string_view yaml) {
   const YamlDocument document(name, yaml);
-  if (const YamlNode root = document.root(); root.is_list() && root.size() > 0 &&
-                                             (root.element(0).Find("KEY") || root.element(0).Find("BEGIN"))) {
+  if (const YamlNode root = document.root();
+      root.is_list() && root.size() > 0 && (root.element(0).Find("KEY") || root.element(0).Find("BEGIN"))) {
     Fail(root, "this file has the official checker's format; give it with --config");
   }
   return {ReadHead(document.root()), ReadSections(document.root())};
 }
 
-RuleFile LoadRuleFile(const std::string& path) { return ParseRuleFile(path, ReadBeginning(path, kMaxYamlBytes + 1)); }
+RuleFile LoadRuleFile(const std::string& path) {
+  return ParseRuleFile(path, ReadBeginning(path, kMaxYamlBytes + 1));
+}
 
 }  // namespace mlcomply::compliance

@@ -10,18 +10,21 @@
 namespace {
 
 void PrintTable(const std::string& path, int number) {
-  const mlcomply::compliance::YamlDocument document(path, (std::ostringstream() << std::ifstream(path).rdbuf()).str());
+  const mlcomply::compliance::YamlDocument document(
+      path, (std::ostringstream() << std::ifstream(path).rdbuf()).str());
   std::cout << "constexpr YamlTable::Entry kEntries" << number << "[] = {";
   for (const auto& [kind, line, first, size] : document.entries())
-    std::cout << "{YamlTable::Kind{" << static_cast<int>(kind) << "}," << line << ',' << first << ',' << size << "},\n";
-  std::cout << "};\nconstexpr YamlTable kTable" << number << "{" << std::filesystem::path(path).filename() << ", kEntries"
-            << number << ", R\"embedded(" << document.text() << ")embedded\"};\n";
+    std::cout << "{YamlTable::Kind{" << static_cast<int>(kind) << "}," << line << ',' << first << ',' << size
+              << "},\n";
+  std::cout << "};\nconstexpr YamlTable kTable" << number << "{" << std::filesystem::path(path).filename()
+            << ", kEntries" << number << ", R\"embedded(" << document.text() << ")embedded\"};\n";
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  std::cout << "#include <span>\n#include \"compliance/yaml/yaml_node.h\"\nnamespace mlcomply::compliance {\n";
+  std::cout
+      << "#include <span>\n#include \"compliance/yaml/yaml_node.h\"\nnamespace mlcomply::compliance {\n";
   try {
     for (int i = 2; i < argc; ++i) PrintTable(argv[i], i);
   } catch (const mlcomply::Error& error) {

@@ -12,20 +12,23 @@ namespace mlcomply::compliance {
 YamlDocument::YamlDocument(std::string_view file, std::string_view yaml) : file_(file) {
   constexpr size_t kMaxEntries = 100'000;
   using Kind = YamlTable::Kind;
-  const auto line_of = [](const YAML::Mark& mark) { return static_cast<uint32_t>(std::max(mark.line, 0) + 1); };
+  const auto line_of = [](const YAML::Mark& mark) {
+    return static_cast<uint32_t>(std::max(mark.line, 0) + 1);
+  };
   const auto mistake = [&](const YAML::Mark& mark, const std::string& what) {
     return Error(file_ + ":" + std::to_string(line_of(mark)) + ": " + what);
   };
   if (yaml.size() > kMaxYamlBytes) throw mistake({}, "the file is larger than 1 MiB");
   try {
     // Breadth first, which puts the entries of a container side by side.
-    for (std::deque<YAML::Node> waiting = {YAML::Load(std::string(yaml))}; !waiting.empty(); waiting.pop_front()) {
+    for (std::deque<YAML::Node> waiting = {YAML::Load(std::string(yaml))}; !waiting.empty();
+         waiting.pop_front()) {
       const YAML::Node node = waiting.front();
       const auto next = static_cast<uint32_t>(entries_.size() + waiting.size());
       YamlTable::Entry entry{Kind::kNull, line_of(node.Mark()), next, 0};
       if (node.IsScalar()) {
-        entry = {node.Tag() == "?" ? Kind::kPlain : Kind::kQuoted, entry.line, static_cast<uint32_t>(text_.size()),
-                 static_cast<uint32_t>(node.Scalar().size())};
+        entry = {node.Tag() == "?" ? Kind::kPlain : Kind::kQuoted, entry.line,
+                 static_cast<uint32_t>(text_.size()), static_cast<uint32_t>(node.Scalar().size())};
         text_ += node.Scalar();
       } else if (node.IsSequence() || node.IsMap()) {
         entry.kind = node.IsMap() ? Kind::kMap : Kind::kList;
@@ -37,7 +40,8 @@ YamlDocument::YamlDocument(std::string_view file, std::string_view yaml) : file_
       }
       entries_.push_back(entry);
       if (next > kMaxEntries || text_.size() > 8 * kMaxYamlBytes)
-        throw mistake(node.Mark(), "with its aliases expanded, the file has more than 100,000 entries or 8 MiB");
+        throw mistake(node.Mark(),
+                      "with its aliases expanded, the file has more than 100,000 entries or 8 MiB");
     }
   } catch (const YAML::Exception& error) {
     throw mistake(error.mark, "this is not valid YAML: " + error.msg);

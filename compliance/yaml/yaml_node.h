@@ -28,7 +28,8 @@ struct YamlTable {
 // A view of one entry. The table's storage must outlive it.
 class YamlNode {
  public:
-  explicit YamlNode(const YamlTable& table, uint32_t index = 0) : table_(&table), entry_(table.entries + index) {}
+  explicit YamlNode(const YamlTable& table, uint32_t index = 0)
+      : table_(&table), entry_(table.entries + index) {}
 
   bool is_null() const { return entry_->kind == YamlTable::Kind::kNull; }
   bool is_plain() const { return entry_->kind == YamlTable::Kind::kPlain; }

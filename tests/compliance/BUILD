@@ -7,8 +7,14 @@ boost_test(
         "*_test.cc",
         "*.h",
     ]),
+    data = [
+        "findings.golden",
+        "//:docs",
+        "//compliance:rule_files",
+    ],
     deps = [
         "//compliance:checker",
+        "//compliance:python",
         "//compliance:reader",
         "//compliance:report",
         "//compliance:rules",

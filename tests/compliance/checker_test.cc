@@ -58,9 +58,9 @@ BOOST_AUTO_TEST_CASE(ARepeatWarnsAndAConflictFails) {
 }
 
 BOOST_AUTO_TEST_CASE(TheTargetMustBeReachedOnce) {
-  BOOST_TEST(Judged(Llama().Add("eval_accuracy", NAN, {{"samples_count", 1}})) == "pass");
+  BOOST_TEST(Judged(Llama().Add("eval_accuracy", NAN, {{"samples_count", 368640}})) == "pass");
   BOOST_TEST(Judged(Llama().Set("eval_accuracy", std::nextafter(5.6, 6))) ==
-             "fail target-missed:eval_accuracy:28");
+             "fail target-missed:eval_accuracy:28 status-mismatch:run_stop:30");
 }
 
 BOOST_AUTO_TEST_CASE(TheInitAllowanceDependsOnTheDivision) {
@@ -90,7 +90,6 @@ BOOST_AUTO_TEST_CASE(AFileWithoutUsableRecordsIsToldWhy) {
   EXPECT_CONTAINS(why(Old().Text()), "line format of 0.5.0");
   BOOST_TEST(Judged(Llama().Text() + ":::MLLOG {\"key\"") == "fail malformed-record::31");
   BOOST_TEST(Judged(Llama().Text() + ":::MLLOG " + std::string(300, '[')) == "fail record-too-large::31");
-  EXPECT_CONTAINS(ErrorOf([] { Judged(":::MLL 1.0 seed: {}\n"); }), "no rules for this log's round");
 }
 
 BOOST_AUTO_TEST_CASE(FindingsDoNotGrowWithTheLog) {
@@ -124,6 +123,38 @@ BOOST_AUTO_TEST_CASE(V05FailsWhatItsOfficialToolCrashesOn) {
 BOOST_AUTO_TEST_CASE(AnInferredRoundSaysWhatItLeftOut) {
   BOOST_TEST(Judged(Llama().Text() + Old().Text()) == "pass other-format::0");
   BOOST_TEST(Judged(Llama().Text() + Old().Text(), {.ruleset = "5.1.0"}) == "pass");
+}
+
+BOOST_AUTO_TEST_CASE(TheRoundFollowsFromTheBenchmarkAndTheDate) {
+  const auto round_of = [](SampleLog log, double time_ms) {
+    for (Event& event : log.events) event.time_ms = time_ms;
+    return ToString(compliance::Checker().CheckText(log.Text()).ruleset);
+  };
+  BOOST_TEST(round_of(Llama(), 1.745e12) == "training 5.0.0");
+  BOOST_TEST(round_of(Llama().MoveToEnd("submission_benchmark"), 1.76e12) == "training 5.1.0");
+  BOOST_TEST(round_of(Llama(), 1.9e12) == "training 6.0.0");
+  BOOST_TEST(round_of(Llama(), 0) == "training 6.0.0");
+  BOOST_TEST(round_of(Llama().Set("submission_benchmark", "deepcam"), 1.665e12) == "hpc 2.0.0");
+  BOOST_TEST(round_of({LineFormat::kV06, Llama().events}, 1.76e12) == "training 0.6.0");
+}
+
+BOOST_AUTO_TEST_CASE(TheRoundIsFoundHoweverLateTheBenchmarkIsNamed) {
+  SampleLog log = Llama().Set("opt_name", "sgd");
+  for (int i = 0; i < 30000; ++i) log.Add("train_loss", 1.5);
+  BOOST_TEST(Judged(log.MoveToEnd("submission_benchmark")) == "fail wrong-value:opt_name:12");
+}
+
+BOOST_AUTO_TEST_CASE(AdviceChangesTheVerdictOnlyWhenStrict) {
+  const SampleLog log = Llama().Set("opt_end_learning_rate", 1.0);
+  BOOST_TEST(Judged(log, {.werror = true}) == "pass unchecked-value:opt_end_learning_rate:20");
+  BOOST_TEST(Judged(log, {.strict = true}).starts_with("fail"));
+  BOOST_TEST(Judged(Llama().Set("opt_end_learning_rate", static_cast<double>(8e-7F))) == "pass");
+}
+
+BOOST_AUTO_TEST_CASE(RanksThatRepeatEachOtherAreNoSecondAttempt) {
+  SampleLog twice;
+  for (const Event& event : Llama().events) twice.events.insert(twice.events.end(), 2, event);
+  BOOST_TEST(CountOf(Judged(twice), "second-attempt") == 0U);
 }
 
 BOOST_AUTO_TEST_CASE(V05HasTwoLevels) {

@@ -1,4 +1,5 @@
 #include "compliance/reader/line_scanner.h"
+#include "compliance/reader/plain_json.h"
 #include "compliance/reader/record_parser.h"
 #include "logger/format/line_format.h"
 #include "tests/compliance/random_input.h"
@@ -66,6 +67,24 @@ BOOST_AUTO_TEST_CASE(EveryValueSurvivesWritingAndReading) {
     const std::string json = ToJson(random.AnyValue());
     BOOST_REQUIRE_EQUAL(Reread(json), json);
   }
+}
+
+BOOST_AUTO_TEST_CASE(WhatTheQuickReaderTakesItReadsAsTheFullOneDoes) {
+  RandomInput random(7);
+  size_t taken = 0;
+  for (int i = 0; i < 10000; ++i) {
+    const std::string json =
+        i % 2 == 0 ? ToJson(random.AnyValue(2)) : random.Damaged(ToJson(random.AnyValue(2)));
+    std::string_view rest = json;
+    std::string_view skipped = json;
+    Value value;
+    if (TakePlainJson(skipped, nullptr) && skipped.empty())
+      BOOST_REQUIRE_MESSAGE(!Reread(json).starts_with("fault"), json);
+    if (!TakePlainJson(rest, &value) || !rest.empty()) continue;
+    BOOST_REQUIRE_EQUAL(ToJson(value), Reread(json));
+    ++taken;
+  }
+  BOOST_TEST(taken > 2000U);
 }
 
 BOOST_AUTO_TEST_CASE(EveryRecordSurvivesWritingAndReadingAndDamageIsHarmless) {

@@ -8,44 +8,14 @@ namespace {
 
 using namespace compliance;
 
-// Without the excerpts, which are long.
-std::string Rendered(const SampleLog& log) {
-  Strings lines = SplitLines(RenderText(Checker().CheckText(log.Text(), "run.log"), false));
-  std::erase_if(lines,
-                [](const std::string& line) { return line.starts_with("   |  :::MLLOG") || line.empty(); });
-  return "\n" + Joined(lines, "\n");
-}
-
 BOOST_AUTO_TEST_SUITE(render_test)
 
-BOOST_AUTO_TEST_CASE(AFindingHasItsLineTheValuesAndACure) {
-  SampleLog log = SampleLog::Llama405b();
-  log.Set("opt_name", "AdamW")
-      .Set("opt_base_learning_rate", 0.1)
-      .Set("max_sequence_length", "8192")
-      .Set("eval_accuracy", 5.7);
-  log["opt_adamw_beta_2"].key = "opt_adamw_beta2";
-  log["run_stop"].metadata = Value::Object();
-  BOOST_TEST(Rendered(log) == R"(
-error[wrong-value]: max_sequence_length is "8192", expected 8192
-  --> run.log:9
-  help: log it as a number, without quotes
-error[wrong-value]: opt_name is "AdamW", expected "adamw"
-  --> run.log:13
-  help: spell it "adamw"; the rules compare letter by letter
-error[wrong-value]: opt_base_learning_rate is 0.1, expected 0.00016
-  --> run.log:19
-  help: run with a value that the rules allow, and log that
-error[target-missed]: no eval_accuracy reaches the target: the nearest is 5.7, expected above 0 and at most 5.6
-  --> run.log:28
-  help: train until the target is reached, and log that evaluation
-error[missing-field]: the metadata of run_stop has no status
-  --> run.log:30
-  help: add status to the metadata of every run_stop
-error[missing-key]: the log has no opt_adamw_beta_2
-  --> run.log
-  help: line 15 has "opt_adamw_beta2"; if that is meant, spell it opt_adamw_beta_2
-FAIL run.log: training 5.1.0, llama31_405b, 30 records, 6 errors)");
+BOOST_AUTO_TEST_CASE(GithubGetsOneCommandForEachFinding) {
+  const std::string log = SampleLog::Llama405b().Set("opt_name", "50%\n::stop-commands::x ##[y]").Text();
+  const Strings lines = SplitLines(RenderGithub(Checker().CheckText(log, "a,b.log")));
+  BOOST_REQUIRE(lines.size() == 2U);
+  BOOST_TEST(lines[0].starts_with("::error file=a%2Cb.log,line=13,title=wrong-value::opt_name is \"50%25"));
+  BOOST_TEST(CountOf(lines[0], "##[") == 0U);
 }
 
 BOOST_AUTO_TEST_CASE(JsonHasTheFixedFields) {

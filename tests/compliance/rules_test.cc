@@ -1,6 +1,7 @@
 #include <cmath>
+#include <filesystem>
 
-#include "compliance/rules/embedded_files.h"
+#include "compliance/rules/name_pattern.h"
 #include "compliance/rules/rule_loader.h"
 #include "logger/tags/registry.h"
 #include "tests/compliance/random_input.h"
@@ -35,17 +36,18 @@ BOOST_AUTO_TEST_CASE(EveryBuiltinRuleNamesTagsOfItsRound) {
   size_t checked = 0;
   for (const Ruleset ruleset : RuleBook::Builtin().rulesets()) {
     const LineFormat format = FormatOf(ruleset);
-    for (const Section& section : RuleBook::Builtin().Select(ruleset, 2).sections) {
-      for (const Rule& rule : section.rules) {
-        if (!rule.refusal.empty()) continue;
-        for (const std::string& key : KeysOf(rule)) BOOST_TEST(FindTag(key, format) != nullptr, key);
-        if (format == LineFormat::kV05 && !section.benchmark.empty())
-          BOOST_TEST(FindModel(section.benchmark).HasV05Tag(rule.key), rule.key);
-        ++checked;
+    for (const auto& [section, rule, key_index] : RuleBook::Builtin().Select(ruleset, 2).lines()) {
+      if (!rule->refusal.empty()) continue;
+      for (const std::string& key : KeysOf(*rule)) {
+        const bool made_by_the_rule = rule->gathering && key == rule->key;
+        BOOST_TEST((made_by_the_rule || FindTag(key, format) != nullptr), ToString(ruleset) << " " << key);
       }
+      if (format == LineFormat::kV05 && !section->benchmark.empty())
+        BOOST_TEST(FindModel(section->benchmark).HasV05Tag(rule->key), rule->key);
+      ++checked;
     }
   }
-  BOOST_TEST(checked > 150U);
+  BOOST_TEST(checked > 2000U);
 }
 
 BOOST_AUTO_TEST_CASE(ALineAppliesInItsOwnRoundsOnly) {
@@ -84,11 +86,13 @@ BOOST_AUTO_TEST_CASE(AMistakeInARuleFileIsReportedWithItsLine) {
 
 BOOST_AUTO_TEST_CASE(ADamagedRuleFileLoadsOrNamesALine) {
   RandomInput random(4);
+  Strings files;
+  for (const auto& entry : std::filesystem::directory_iterator("compliance/rules/data"))
+    files.push_back(ReadFile(entry.path()));
+  std::ranges::sort(files);
   size_t refused = 0;
   for (int i = 0; i < 600; ++i) {
-    const auto files = EmbeddedRuleFiles();
-    const std::string mistake =
-        MistakeIn(random.Damaged(std::string(files[random.Below(files.size())].text)));
+    const std::string mistake = MistakeIn(random.Damaged(files[random.Below(files.size())]));
     BOOST_REQUIRE_MESSAGE(mistake == "no error" || mistake.starts_with("own.yaml:"), mistake);
     refused += mistake == "no error" ? 0 : 1;
   }
@@ -99,11 +103,37 @@ BOOST_AUTO_TEST_CASE(FormulasComputeWhatCppComputes) {
   RandomInput random(5);
   for (int i = 0; i < 500; ++i) {
     const auto [text, expected] = RandomFormula(random, 3);
-    BOOST_REQUIRE_EQUAL(Formula(text).Evaluate(std::vector{3.0}), expected);
+    BOOST_REQUIRE_EQUAL(
+        Formula(text).Evaluate([](const Formula::Input& /*input*/, double /*index*/) { return 3.0; }),
+        expected);
   }
   EXPECT_CONTAINS(ErrorOf([] { Formula("exp(1)"); }), "the functions are");
   EXPECT_CONTAINS(ErrorOf([] { Formula("1 2"); }), "an operator");
   EXPECT_CONTAINS(ErrorOf([] { Formula(std::string(5000, '(')); }), "longer than");
+}
+
+BOOST_AUTO_TEST_CASE(NamePatternsExpandAsInAShell) {
+  BOOST_TEST(Joined(ExpandNames({"fc{1..2}_{w,b{,ias}}", "x"})) ==
+             "fc1_w fc1_b fc1_bias fc2_w fc2_b fc2_bias x");
+  EXPECT_CONTAINS(ErrorOf([] { ExpandNames({"{1..200}{1..200}"}); }), "20,000");
+  RandomInput random(6);
+  for (int i = 0; i < 500; ++i) {
+    const std::string pattern = random.TextOf({"a", "{b,c}", "{1..2}", "{d,{e}f}"}, 6);
+    BOOST_REQUIRE_EQUAL(ExpandNames({pattern}).size(),
+                        size_t{1} << (CountOf(pattern, ",") + CountOf(pattern, "..")));
+    BOOST_REQUIRE(ErrorOf([&] { ExpandNames({"{" + pattern}); }) != "no error");
+  }
+}
+
+BOOST_AUTO_TEST_CASE(AUsersFileAddsABenchmark) {
+  const std::string path = ScratchPath("own.yaml");
+  WriteFile(path,
+            "\xEF\xBB\xBF"
+            "benchmark: own\r\nrounds: 5.1.0\r\nclosed:\r\n- {key: opt_name, equals: lion}\r\n");
+  SampleLog log = SampleLog::Llama405b().Set("submission_benchmark", "own");
+  BOOST_TEST(Judged(log, {.rules = {path}}) == "fail wrong-value:opt_name:13");
+  BOOST_TEST(Judged(log.Set("opt_name", "lion"), {.rules = {path}}) == "pass");
+  BOOST_TEST(Judged(log) == "fail unknown-benchmark:submission_benchmark:1");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -13,7 +13,7 @@ namespace mlcomply::testing {
 // A made-up log that passes, and ways to spoil it.
 struct SampleLog {
   static SampleLog Llama405b() {
-    const Value::Object progress = {{"samples_count", 0}};
+    const auto at = [](int samples) { return Value::Object{{"samples_count", samples}}; };
     SampleLog log;
     log.Add("submission_benchmark", "llama31_405b")
         .Add("submission_org", "org")
@@ -35,8 +35,8 @@ struct SampleLog {
     log.Add("opt_learning_rate_decay_schedule", "cosine with linear warmup")
         .Add("init_stop")
         .Add("run_start");
-    log.Add("block_start", {}, progress).Add("block_stop", {}, progress).Add("eval_accuracy", 5.9, progress);
-    return log.Add("eval_accuracy", 5.6, progress).Add("run_stop", {}, {{"status", "success"}});
+    log.Add("block_start", {}, at(0)).Add("block_stop", {}, at(331776)).Add("eval_accuracy", 5.9, at(331776));
+    return log.Add("eval_accuracy", 5.6, at(350208)).Add("run_stop", {}, {{"status", "success"}});
   }
 
   static SampleLog MaskRcnnV05() {
@@ -54,7 +54,7 @@ struct SampleLog {
   }
 
   SampleLog& Add(const std::string& key, const Value& value = {}, const Value::Object& metadata = {}) {
-    events.push_back({key, Kind::kPoint, 1.6e12 + 1000.0 * static_cast<double>(events.size()), value,
+    events.push_back({key, Kind::kPoint, 1.76e12 + 1000.0 * static_cast<double>(events.size()), value,
                       metadata, "a.cc", 1, "maskrcnn"});
     return *this;
   }

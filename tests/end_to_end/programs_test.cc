@@ -94,6 +94,30 @@ BOOST_AUTO_TEST_CASE(TheCheckerTakesFilesFoldersAndPipesAndExitsWithTheVerdict) 
   BOOST_TEST(Check("/dev/null").status == 1);
 }
 
+BOOST_AUTO_TEST_CASE(ManyLogsComeInOneOrderAndTheCopyNeverReplacesALog) {
+  const std::string folder = ScratchPath("");
+  for (int i = 0; i < 40; ++i)
+    WriteFile(folder + "result_" + std::to_string(i) + ".txt",
+              std::string(i % 3 == 0 ? 1 << 20 : 0, '\n') + ":::MLLOG x\n");
+  const std::string copy = ScratchPath("copy.txt");
+  const Exit parallel = Check("-j 8 --quiet --log_output " + copy + " " + folder);
+  BOOST_TEST(parallel.out == Check("-j 1 " + folder).out);
+  BOOST_TEST(parallel.out.find("result_9.txt") < parallel.out.find("result_10.txt"));
+  BOOST_TEST(parallel.out.ends_with("40 logs: 0 passed, 40 failed\n"));
+  BOOST_TEST(parallel.err == "");
+  BOOST_TEST(ReadFile(copy) == parallel.out);
+  BOOST_TEST(Check("--log_output " + folder + "result_1.txt " + folder + "result_2.txt").status == 2);
+  BOOST_TEST(ReadFile(folder + "result_1.txt") == ":::MLLOG x\n");
+}
+
+BOOST_AUTO_TEST_CASE(RulesSaysWhatALogMustHold) {
+  const std::string rules = "compliance/mlcomply rules ";
+  EXPECT_CONTAINS(Shell(rules + "llama31_8b | grep -A1 max_steps").out, "1200000");
+  BOOST_TEST(CountOf(Shell(rules + "llama31_8b --division open").out, "max_steps") == 0U);
+  EXPECT_CONTAINS(Shell(rules + "llama3.1_8b").err, "spell it llama31_8b");
+  EXPECT_CONTAINS(Shell(rules + "bert --ruleset 6.1.0").err, "it is in: training 5.0.0");
+}
+
 BOOST_AUTO_TEST_CASE(WithoutAGpuTheRunnerSaysWhy) {
   const std::string run = "CUDA_VISIBLE_DEVICES=-1 runners/mlcomply-run ";
   EXPECT_CONTAINS(Shell(run + "train " + kShortRun).err, "using the CPU: ");

@@ -9,6 +9,7 @@ load("@rules_cc//cc:defs.bzl", "cc_binary")
     deps = deps,
 ) for name, deps in {
     "convolution_config": ["//runners:bench"],
+    "evaluator": ["//compliance:official"],
     "formula": ["//compliance:rules"],
     "idx": ["//runners:data"],
     "json": ["//compliance:reader"],
@@ -18,6 +19,7 @@ load("@rules_cc//cc:defs.bzl", "cc_binary")
     ],
     "rule_file": [
         "//compliance:checker",
+        "//compliance:report",
         "//compliance:rules",
     ],
 }.items()]

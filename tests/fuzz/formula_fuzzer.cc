@@ -4,7 +4,7 @@
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   try {
     const mlcomply::compliance::Formula formula({data, size});
-    formula.Evaluate(std::vector<double>(formula.keys().size(), 2));
+    formula.Evaluate([](const auto& /*input*/, double index) { return index + 2; });
   } catch (const mlcomply::Error&) {
     // Refused with a message.
   }

@@ -1,4 +1,5 @@
 #include "compliance/checker.h"
+#include "compliance/report/rule_sheet.h"
 #include "compliance/rules/rule_loader.h"
 #include "logger/status.h"
 
@@ -16,8 +17,11 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
     return text;
   }();
   try {
-    const RuleBook book({ParseRuleFile("fuzz.yaml", {data, size})});
-    Checker({}, book).CheckText(log);
+    RuleFile file = ParseRuleFile("fuzz.yaml", {data, size});
+    file.benchmark.clear();
+    for (Section& section : file.sections) section.benchmark.clear();
+    const RuleBook book({file});
+    RenderRuleSheet(book.Select(Checker({}, book).CheckText(log).ruleset, 2), nullptr, "");
   } catch (const mlcomply::Error&) {
     // Refused with a message.
   }

@@ -53,7 +53,9 @@ def edits_of(records, at):
     before, after = records[:at], records[at + 1 :]
 
     def replace(change, everywhere):
-        return lambda: [each | change if each is hit or (everywhere and each["key"] == hit["key"]) else each for each in records]
+        return lambda: [
+            each | change if each is hit or (everywhere and each["key"] == hit["key"]) else each for each in records
+        ]
 
     yield "drop all", lambda: [each for each in records if each["key"] != hit["key"]]
     yield "drop", lambda: before + after
@@ -108,13 +110,20 @@ def test_edits_of_a_made_up_log(ruleset, benchmark, division, tmp_path):
 def read_records(path, ruleset):
     scale = 1000 if ruleset == "0.6.0" else 1
     lines = mlp_parser.parse_file(path, ruleset)[0]
-    return [{"time_ms": line.timestamp * scale, "key": line.key, **line.value} for line in lines if line.key != "tracked_stats"]
+    return [
+        {"time_ms": line.timestamp * scale, "key": line.key, **line.value}
+        for line in lines
+        if line.key != "tracked_stats"
+    ]
 
 
 @pytest.mark.parametrize(("usage", "ruleset"), [each for each in RULESETS if each[1] < "6"])
 def test_edits_of_published_logs(usage, ruleset, published, tmp_path):
     """The shortest log of each benchmark, in both divisions."""
-    logs = sorted((published / f"{usage}_results_v{ruleset[:3]}").rglob("result_*.txt"), key=lambda path: (path.stat().st_size, path))
+    logs = sorted(
+        (published / f"{usage}_results_v{ruleset[:3]}").rglob("result_*.txt"),
+        key=lambda path: (path.stat().st_size, path),
+    )
     bases = {}
     for path in logs:
         if path.parent.name not in bases and official_verdict(path, usage, ruleset) == "pass":

@@ -6,6 +6,7 @@
 
 #include <csignal>
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 #include <sstream>
 #include <thread>
@@ -53,6 +54,14 @@ size_t CountOf(std::string_view text, std::string_view part) {
   for (size_t at = text.find(part); at != std::string_view::npos; at = text.find(part, at + part.size()))
     ++count;
   return count;
+}
+
+void ExpectGolden(const std::string& text, const std::string& path) {
+  if (text == ReadFile(path)) return;
+  const std::filesystem::path name = std::filesystem::path(path).filename();
+  if (const char* outputs = std::getenv("TEST_UNDECLARED_OUTPUTS_DIR")) WriteFile(outputs / name, text);
+  BOOST_ERROR("the text differs from " << path << "; compare it with test.outputs/" << name.string()
+                                       << " in bazel-testlogs");
 }
 
 std::string ErrorOf(const std::function<void()>& work) {

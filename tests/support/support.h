@@ -27,6 +27,9 @@ std::string Joined(const Strings& parts, std::string_view separator = " ");
 boost::test_tools::assertion_result Contains(std::string_view text, std::string_view part);
 size_t CountOf(std::string_view text, std::string_view part);
 
+// Fails unless the file holds `text`, and then leaves the text among the test's outputs.
+void ExpectGolden(const std::string& text, const std::string& path);
+
 // The message of the Error that `work` throws; "no error" if it throws none.
 std::string ErrorOf(const std::function<void()>& work);
 

@@ -1,0 +1,126 @@
+// The text of each kind of finding. After a change on purpose, copy the file that a failure names.
+#include <regex>
+#include <set>
+
+#include "compliance/report/render.h"
+#include "tests/compliance/sample_logs.h"
+
+namespace mlcomply::testing {
+namespace {
+
+using namespace compliance;
+
+SampleLog Llama() { return SampleLog::Llama405b(); }
+
+SampleLog Changed(const std::string& key, const std::function<void(Event&)>& change) {
+  SampleLog log = Llama();
+  change(log[key]);
+  return log;
+}
+
+SampleLog Relaunched() {
+  SampleLog log = Llama();
+  log.events.resize(3);
+  log.Add("init_start").Add("init_stop").Add("run_start");
+  for (Event& event : log.events) event.time_ms -= 36e5;
+  std::ranges::copy(Llama().events, std::back_inserter(log.events));
+  return log;
+}
+
+std::string OfBuiltinRules() {
+  SampleLog minigo = SampleLog::MaskRcnnV05();
+  for (Event& event : minigo.events) event.benchmark = "minigo";
+  const std::string loss = SampleLog().Add("train_loss", 1).Text("", "");
+  const Strings logs = {
+      Changed("opt_adamw_beta_2", [](Event& event) { event.key = "opt_adamw_beta2"; }).Text(),
+      Llama().Add("train_samples", 1000).Add("eval_samples", 5761).Text(),
+      Llama()
+          .Set("opt_name", "AdamW")
+          .Set("max_sequence_length", "8192")
+          .Set("opt_learning_rate_decay_steps", 1)
+          .Text(),
+      Llama().Set("eval_accuracy", nullptr).Text(),
+      Changed("run_stop", [](Event& event) { event.metadata = Value::Object(); }).Text(),
+      Llama().MoveToEnd("init_stop").Text(),
+      Changed("init_start", [](Event& event) { event.time_ms -= 36e5; }).Text(),
+      Llama().Set("eval_accuracy", 5.7).Text(),
+      SampleLog::MaskRcnnV05().Set("train_epoch", 1).Text(),
+      Llama().Set("submission_benchmark", "llama3.1_405b").Text(),
+      minigo.Text(),
+      Llama().Text() + ":::MLLOG {\"key\"",
+      ":::MLLOG " + std::string(300, '['),
+      "",
+      "plain output\n",
+      std::string("\xFF\xFE:\0:\0", 6),
+      Llama().Text() + SampleLog::MaskRcnnV05().Text(),
+      Relaunched().Text(),
+      Changed("run_stop", [](Event& event) { event.time_ms -= 36e5; }).Text(),
+      Changed("run_start", [](Event& event) { event.time_ms += 4000; }).Text(),
+      Changed("run_stop",
+              [](Event& event) {
+                event.metadata = Value::Object{{"status", "aborted"}};
+              })
+          .Text(),
+      Llama().Add("eval_accuracy", 5.5, {{"samples_count", 387072}}).Text(),
+      Llama().Set("cache_clear", false).Set("opt_end_learning_rate", 1.0).Text(),
+      Llama().Text() + loss + loss + "\n",
+  };
+  std::string text;
+  for (const std::string& log : logs) text += RenderText(Checker().CheckText(log, "run.log"), false) + "\n";
+  return text;
+}
+
+// The kinds that only older rounds' rules give.
+std::string OfOwnRules() {
+  const std::string path = ScratchPath("own.yaml");
+  WriteFile(path, R"(
+benchmark: own
+rounds: 5.1.0
+rules:
+  - {key: opt_name, count: never}
+  - {key: block_start, at_least: 2}
+  - {key: weights_initialization, each_once: {of: metadata.tensor, names: "fc{1..3}"}}
+  - {key: eval_accuracy, schedule: {of: metadata.samples_count, every: 1000}}
+  - {key: both, gathers: {key: score, by: metadata.step_num, named: metadata.metric}}
+)");
+  SampleLog log =
+      Llama().Set("submission_benchmark", "own").Add("weights_initialization", {}, {{"tensor", "fc2"}});
+  for (int step = 0; step < 20000; ++step) log.Add("score", 1, {{"step_num", step}, {"metric", "a"}});
+  return RenderText(Checker({.rules = {path}}).CheckText(log.Text(), "run.log"), false);
+}
+
+std::string OfOfficialRules() {
+  const std::string path = ScratchPath("rules.yaml");
+  WriteFile(path, R"(
+- KEY: {NAME: train_samples, CHECK: "v['value'] == 2 * 681143"}
+- KEY: {NAME: opt_name, CHECK: "v['value'].startswith('sgd')"
+}
+)");
+  const std::string text = RenderText(Checker({.config = path}).CheckText(Llama().Text(), "run.log"), false);
+return std::regex_replace(text, std::regex(R"(\S*/rules\.yaml)"), "rules.yaml");
+}
+
+std::set<std::string> Matches(const std::string& text, const std::string& pattern) {
+  const std::regex expression(pattern);
+  return {std::sregex_token_iterator(text.begin(), text.end(), expression, 1), std::sregex_token_iterator()};
+}
+
+BOOST_AUTO_TEST_SUITE(golden_test)
+
+BOOST_AUTO_TEST_CASE(EachKindOfFindingKeepsItsText) {
+  ExpectGolden(OfBuiltinRules() + OfOwnRules() + "\n" + OfOfficialRules(),
+               "tests/compliance/findings.golden");
+}
+
+BOOST_AUTO_TEST_CASE(TheManualListsTheSameKinds) {
+  const std::string page = ReadFile("docs/checker.md");
+  const auto listed = Matches(page.substr(page.find("## Findings")), R"(\n\| `([a-z]+-[a-z-]+)` \|)");
+  const auto shown =
+      Matches(ReadFile("tests/compliance/findings.golden"), R"((?:error|warning|advice)\[([a-z-]+)\])");
+  BOOST_TEST(listed == shown, boost::test_tools::per_element());
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace mlcomply::testing
