@@ -122,6 +122,9 @@ std::vector<Charge> Engine::StandingCharges() {
   for (const size_t i : applying) {
     const auto earlier = static_cast<ptrdiff_t>(standing.size());
     JudgeOf(i).Conclude(standing);
+    if (Covers(lines[i].rule->younger_than, rules_.ruleset())) {
+      for (Charge& charge : std::span(standing).subspan(earlier)) charge.finding.help += kYoungerRule;
+    }
     if (lines[i].section->depth() == deepest[lines[i].key_index]) continue;
     const auto replaced = [](const Charge& charge) { return charge.replaceable; };
     standing.erase(std::remove_if(standing.begin() + earlier, standing.end(), replaced), standing.end());
@@ -168,7 +171,9 @@ std::vector<Finding> Engine::Finish() {
   if (auto unknown = CheckBenchmark()) findings.push_back(std::move(*unknown));
   for (const Charge& charge : charges) {
     if (std::ranges::any_of(charges, [&](const Charge& cause) { return Explains(cause, charge); })) continue;
-    if (!said.emplace(charge.finding.line, charge.finding.message).second) continue;
+    // Two records that have changed places break a rule each, and have one cure.
+    const Finding& next = charge.finding;
+    if (!(next.rule == "wrong-order" ? said.emplace(0, next.help) : said.emplace(next.line, next.message)).second) continue;
     findings.push_back(charge.finding);
     if (charge.finding.rule == "missing-key") stray_keys_.Suggest(findings.back());
   }

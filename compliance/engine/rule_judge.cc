@@ -188,7 +188,8 @@ void RuleJudge::JudgeValue(const Event& event, const Place& place) {
 void RuleJudge::RaiseUnmet(const Condition& condition, const Outcome& outcome, const Event& event,
                            const Place& place) {
   if (!rule_.advice.empty() && outcome.kind != Kind::kWrongValue) {
-    if (outcome.kind != Kind::kTooEarly || postponed_) return;
+    // What comes before a record is not late for it, whatever the clocks say.
+    if (outcome.kind != Kind::kTooEarly || postponed_ || condition.subject.is_time()) return;
     postponed_ = std::make_unique<Kept>(Kept{{}, KeptPlace(place)});
     return KeepEssence(event, postponed_->event);
   }

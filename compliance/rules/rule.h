@@ -123,6 +123,7 @@ struct Rule {
   std::string key{};
   std::vector<std::string> prefixes{};  // Keys that begin so count as `key`.
   std::vector<RoundRange> rounds{};     // All of the file's, if empty.
+  std::vector<RoundRange> younger_than{};  // Rounds that accepted results before the rule was applied to them.
   std::shared_ptr<const Selector> when{};
   int level = 1;
   std::string help{};

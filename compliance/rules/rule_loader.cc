@@ -111,6 +111,7 @@ void ReadLine(YamlNode line, Rule rule, int depth, std::vector<Rule>& rules) {
   std::vector<std::string> keys;
   fields.ReadList("key", keys, ReadText);
   TakeScope(fields, rule);
+  fields.ReadList("younger_than", rule.younger_than, ReadRange);
   TakeDemands(fields, rule);
   fields.RefuseOthers();
   if (keys.empty() && rule.refusal.empty()) Fail(line, "the rule needs a 'key'");

@@ -29,7 +29,7 @@ BOOST_AUTO_TEST_CASE(OneCauseGivesOneFinding) {
   }
   BOOST_TEST(Judged(Llama().Set("submission_division", "Closed")) ==
              "fail wrong-value:submission_division:4");
-  BOOST_TEST(Judged(Llama().Set("submission_benchmark", "bert")) ==
+  BOOST_TEST(Judged(Llama().Set("submission_benchmark", "bert"), {.ruleset = "5.1.0"}) ==
              "fail unknown-benchmark:submission_benchmark:1");
   BOOST_TEST(Judged(Llama().Set("eval_accuracy", nullptr)) == "fail wrong-type:eval_accuracy:28");
 }
@@ -142,6 +142,23 @@ BOOST_AUTO_TEST_CASE(TheRoundIsFoundHoweverLateTheBenchmarkIsNamed) {
   SampleLog log = Llama().Set("opt_name", "sgd");
   for (int i = 0; i < 30000; ++i) log.Add("train_loss", 1.5);
   BOOST_TEST(Judged(log.MoveToEnd("submission_benchmark")) == "fail wrong-value:opt_name:12");
+}
+
+BOOST_AUTO_TEST_CASE(TheHelpSaysWhenARuleIsYoungerThanItsRound) {
+  const auto help = [](const char* round) {
+    const auto report = compliance::Checker({.ruleset = round}).CheckText(Llama().Set("submission_benchmark", "bert").Text());
+    return std::ranges::find(report.findings, "opt_lamb_epsilon", &compliance::Finding::key)->help;
+  };
+  EXPECT_CONTAINS(help("2.1.0"), "younger than the round");
+  BOOST_TEST(help("3.0.0") == "log opt_lamb_epsilon");
+}
+
+BOOST_AUTO_TEST_CASE(CachesAreLateOnlyIfBothTheLineAndTheClockSaySo) {
+  SampleLog log = Llama();
+  log["cache_clear"].time_ms += 1e6;
+  BOOST_TEST(Judged(log) == "pass");
+  BOOST_TEST(Judged(log.MoveToEnd("cache_clear")) == "pass cache-not-cleared:cache_clear:30");
+  BOOST_TEST(Judged(Llama().MoveToEnd("cache_clear")) == "pass");
 }
 
 BOOST_AUTO_TEST_CASE(AdviceChangesTheVerdictOnlyWhenStrict) {

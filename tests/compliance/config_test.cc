@@ -6,23 +6,17 @@
 namespace mlcomply::testing {
 namespace {
 
-const std::string kCommon = R"(
+const std::string kCommon = R"yaml(
 - BEGIN:
     CODE: "s['batch'] = None"
 - KEY:
     NAME: submission_benchmark
     REQ: EXACTLY_ONE
-    POST: "enqueue_config('training_7.0.0/{}.yaml'.format(v['value']))" -
-                            KEY : {
-NAME:
-  global_batch_size, REQ : EXACTLY_ONE, POST : "s['batch'] = v['value']"
-}
-- KEY:{
-NAME:
-  opt_base_learning_rate, CHECK : "v['value'] * 1152 == s['batch'] * 8e-5"
-}
+    POST: "enqueue_config('training_7.0.0/{}.yaml'.format(v['value']))"
+- KEY: {NAME: global_batch_size, REQ: EXACTLY_ONE, POST: "s['batch'] = v['value']"}
+- KEY: {NAME: opt_base_learning_rate, CHECK: "v['value'] * 1152 == s['batch'] * 8e-5"}
 - KEY: {NAME: opt_name, CHECK: "v['value'] == 'sgd'"}
-)";
+)yaml";
 
 struct Folder {
   Folder() {

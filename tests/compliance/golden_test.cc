@@ -20,7 +20,7 @@ SampleLog Changed(const std::string& key, const std::function<void(Event&)>& cha
 
 SampleLog Relaunched() {
   SampleLog log = Llama();
-  log.events.resize(3);
+  log.events.resize(4);
   log.Add("init_start").Add("init_stop").Add("run_start");
   for (Event& event : log.events) event.time_ms -= 36e5;
   std::ranges::copy(Llama().events, std::back_inserter(log.events));
@@ -44,7 +44,7 @@ std::string OfBuiltinRules() {
       Llama().MoveToEnd("init_stop").Text(),
       Changed("init_start", [](Event& event) { event.time_ms -= 36e5; }).Text(),
       Llama().Set("eval_accuracy", 5.7).Text(),
-      SampleLog::MaskRcnnV05().Set("train_epoch", 1).Text(),
+      SampleLog::MaskRcnnV05().Set("eval_accuracy", Value::Object{{"epoch", 1}, {"value", 1}}).Text(),
       Llama().Set("submission_benchmark", "llama3.1_405b").Text(),
       minigo.Text(),
       Llama().Text() + ":::MLLOG {\"key\"",
@@ -91,13 +91,12 @@ rules:
 
 std::string OfOfficialRules() {
   const std::string path = ScratchPath("rules.yaml");
-  WriteFile(path, R"(
+  WriteFile(path, R"yaml(
 - KEY: {NAME: train_samples, CHECK: "v['value'] == 2 * 681143"}
-- KEY: {NAME: opt_name, CHECK: "v['value'].startswith('sgd')"
-}
-)");
+- KEY: {NAME: opt_name, CHECK: "v['value'].startswith('sgd')"}
+)yaml");
   const std::string text = RenderText(Checker({.config = path}).CheckText(Llama().Text(), "run.log"), false);
-return std::regex_replace(text, std::regex(R"(\S*/rules\.yaml)"), "rules.yaml");
+  return std::regex_replace(text, std::regex(R"(\S*/rules\.yaml)"), "rules.yaml");
 }
 
 std::set<std::string> Matches(const std::string& text, const std::string& pattern) {

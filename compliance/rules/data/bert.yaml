@@ -13,9 +13,10 @@ closed:
     key: [global_batch_size, opt_base_learning_rate, opt_lamb_beta_1, opt_lamb_beta_2, opt_lamb_weight_decay_rate,
           opt_learning_rate_training_steps, opt_learning_rate_warmup_steps, num_warmup_steps, start_warmup_step]
   - {key: opt_epsilon, rounds: ..2.0.0, count: once}
-  - {key: opt_lamb_epsilon, rounds: 2.1.0.., count: once}
+  - {key: opt_lamb_epsilon, rounds: 2.1.0.., count: once, younger_than: 2.1.0}
   - key: weights_initialization
     rounds: 1.1.0..2.1.0
+    younger_than: 1.1.0
     count: at-least-once
     has: metadata.tensor
     each_once:

@@ -14,6 +14,7 @@ closed:
   - {key: sgd_opt_learning_rate_decay_poly_power, count: once, equals: 2}
   - key: weights_initialization
     rounds: 1.1.0..
+    younger_than: 1.1.0
     count: at-least-once
     has: metadata.tensor
     each_once:

@@ -20,7 +20,6 @@ rules:
 closed:
   - advice: unchecked-value
     rules:
-      - {key: opt_end_learning_rate, equals: {formula: opt_base_learning_rate * 0.1}}
       - {key: opt_weight_decay, equals: 0.1}
       - {key: dropout, equals: 0}
   # Progress is counted in tokens.

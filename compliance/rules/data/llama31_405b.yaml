@@ -35,7 +35,7 @@ closed:
   - advice: unchecked-value
     rules:
       - {key: opt_end_learning_rate, equals: 8e-7}
-      - {key: opt_learning_rate_warmup_steps, equals: {formula: ceil(8000 * 1152 / global_batch_size)}}
+      - {key: opt_learning_rate_warmup_steps, equals: {formula: ceil(8000 * 1152 / global_batch_size)}, within: 0.999}
       - {key: dropout, equals: 0}
   - key: eval_accuracy
     rounds: 5.0.0

@@ -30,6 +30,7 @@ closed:
       - [{fraction_of: 0.02}, {of: logged.global_batch_size, below: 16}]
   - key: weights_initialization
     rounds: 1.1.0..2.1.0
+    younger_than: 1.1.0
     count: at-least-once
     has: metadata.tensor
     each_once:

@@ -42,6 +42,7 @@ closed:
       - {key: [block_start, block_stop, train_samples, eval_samples]}
   - key: weights_initialization
     rounds: 1.1.0
+    younger_than: 1.1.0
     count: at-least-once
     has: metadata.tensor
     each_once:

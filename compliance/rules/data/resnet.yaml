@@ -57,6 +57,7 @@ closed:
       - {key: eval_accuracy, advice: eval-schedule, schedule: {of: metadata.epoch_num, every: 4, first: 4, any_offset: true}}
   - key: weights_initialization
     rounds: 1.1.0..2.1.0
+    younger_than: 1.1.0
     count: at-least-once
     has: metadata.tensor
     each_once:

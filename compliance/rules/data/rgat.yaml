@@ -11,8 +11,9 @@ closed:
   - {key: global_batch_size, count: once, above: 0}
   - {key: opt_name, count: once, equals: adam}
   - {key: opt_base_learning_rate, count: once, min: 0}
+  # Epochs are logged with two decimals.
   - {key: eval_accuracy, advice: eval-schedule,
-     schedule: {of: metadata.epoch_num, every: 0.05, first: 0.05, within: 0.002}}
+     schedule: {of: metadata.epoch_num, every: 0.05, first: 0.05, within: 0.011}}
 
 open:
   - {key: eval_accuracy, target: {below: 1}}

@@ -32,6 +32,7 @@ closed:
   - {key: data_speed_perturbaton_max, count: once, equals: 1.15}
   - key: weights_initialization
     rounds: ..2.1.0
+    younger_than: 1.1.0
     count: at-least-once
     has: metadata.tensor
     each_once:

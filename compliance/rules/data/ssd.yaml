@@ -31,6 +31,7 @@ closed:
       - {key: opt_learning_rate_decay_boundary_epochs, count: once, of: value.1, multiple_of: 5}
   - key: weights_initialization
     rounds: 1.1.0
+    younger_than: 1.1.0
     count: at-least-once
     has: metadata.tensor
     each_once:

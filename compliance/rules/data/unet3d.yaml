@@ -17,6 +17,7 @@ closed:
           validation_input_shape, validation_overlap]
   - key: weights_initialization
     rounds: 1.1.0..2.1.0
+    younger_than: 1.1.0
     count: at-least-once
     has: metadata.tensor
     each_once:

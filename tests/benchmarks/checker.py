@@ -1,0 +1,102 @@
+"""Measures the checker beside the official one and grep, and prints the figures of docs/performance.md."""
+
+import argparse
+import json
+import os
+import shlex
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+TOOL = Path(os.environ.get("MLCOMPLY", Path(__file__).resolve().parents[2] / "bazel-bin/compliance/mlcomply"))
+Command = Sequence[str | Path]
+
+# One process for all the logs, which spares the official tool its start for each.
+OFFICIAL_LOOP = """
+import contextlib, logging, sys
+from mlperf_logging.compliance_checker import mlp_compliance as official
+logging.disable()
+for path in sys.argv[2:]:
+    with contextlib.suppress(Exception):
+        checker = official.make_checker("training", sys.argv[1], True, False)
+        official.main(path, f"training_{sys.argv[1]}/common.yaml", checker)
+"""
+
+
+def seconds(command: Command) -> float:
+    # Into a file, as grep stops at the first match if it writes to /dev/null.
+    with tempfile.TemporaryDirectory() as folder, Path(folder, "out").open("wb") as out:
+        start = time.perf_counter()
+        status = subprocess.run(command, stdout=out, stderr=out, cwd=folder, check=False).returncode
+        elapsed = time.perf_counter() - start
+    assert status in (0, 1), command[:4]
+    return elapsed
+
+
+def medians(rounds: int, *commands: Command) -> list[float]:
+    """The commands take turns, after one round that warms the page cache."""
+    samples = [[seconds(command) for command in commands] for _ in range(rounds + 1)]
+    return [statistics.median(column) for column in zip(*samples[1:], strict=True)]
+
+
+def logs_in(folder: Path) -> list[Path]:
+    return sorted(folder.glob("*/results/*/*/result_*.txt"), key=lambda path: path.stat().st_size)
+
+
+def compare_round(folder: Path, ruleset: str) -> None:
+    logs = logs_in(folder)
+    check: Command = [TOOL, "check", "--ruleset", ruleset, *logs]
+    ours, alone, grep = medians(9, check, [*check, "-j1"], ["grep", "-c", ":::MLLOG", *logs])
+    official = seconds([sys.executable, "-c", OFFICIAL_LOOP, ruleset, *logs])
+    print(f"{len(logs)} logs, {sum(log.stat().st_size for log in logs) / 1e6:.0f} MB")
+    print(f"  official {official:.1f} s, grep -c {grep:.3f} s")
+    for name, taken in (("ours", ours), ("ours on one thread", alone)):
+        print(f"  {name} {taken:.3f} s: {official / taken:.0f} times faster, {taken / grep:.2f} times grep's time")
+
+
+def compare_one_log(folder: Path, ruleset: str) -> None:
+    logs = logs_in(folder)
+    for name, log in (("smallest", logs[0]), ("median", logs[len(logs) // 2]), ("largest", logs[-1])):
+        arguments: Command = ["--ruleset", ruleset, log]
+        module: Command = [sys.executable, "-m", "mlperf_logging.compliance_checker"]
+        ours, official = medians(9, [TOOL, "check", *arguments], [*module, *arguments])
+        size = f"{log.stat().st_size / 1e3:.0f} kB"
+        print(f"{name} log, {size}: {ours * 1e3:.1f} ms, official {official * 1e3:.0f} ms, {official / ours:.0f} times")
+
+
+def measure_huge_logs(folder: Path, ruleset: str) -> None:
+    """A real log, and then one line without end, through a pipe."""
+    logs = logs_in(folder)
+    record = {"time_ms": 1, "key": "eval_accuracy", "value": 0.5, "metadata": {"samples_count": 1, "epoch_num": 1}}
+    lines = {
+        "records": f":::MLLOG {json.dumps(record)}",
+        "a wrong value on each line": f":::MLLOG {json.dumps(record | {'value': None})}",
+        "broken JSON on each line": f":::MLLOG {json.dumps(record)[:-1]}",
+    }
+    for name, line in lines.items():
+        for gigabytes in (0.5, 5):
+            feed = f"cat {shlex.quote(str(logs[0]))}; yes {shlex.quote(line)} | head -c {gigabytes * 1e9:.0f}"
+            with subprocess.Popen(["sh", "-c", feed], stdout=subprocess.PIPE) as source:
+                command: Command = ["/usr/bin/time", "-qf", "%e %M", TOOL, "check", "--ruleset", ruleset, "-"]
+                taken, peak = subprocess.run(command, stdin=source.stdout, capture_output=True, check=False).stderr.split()
+            print(f"{gigabytes} GB, {name}: {float(taken):.1f} s, {int(peak) / 1e3:.1f} MB")
+
+
+def main() -> None:
+    parts: dict[str, Callable[[Path, str], None]] = {"round": compare_round, "one": compare_one_log, "huge": measure_huge_logs}
+    parser = argparse.ArgumentParser(prog="tools/bench-checker", description=__doc__)
+    parser.add_argument("results", type=Path, help="a checkout of mlcommons/training_results_v5.1, or the like")
+    parser.add_argument("part", nargs="?", choices=parts, help="all by default")
+    parser.add_argument("--ruleset", default="5.1.0")
+    given = parser.parse_args()
+    for name, part in parts.items():
+        if given.part in (None, name):
+            part(given.results.resolve(), given.ruleset)
+
+
+if __name__ == "__main__":
+    main()
