@@ -9,6 +9,23 @@
 
 namespace mlcomply::compliance {
 
+namespace {
+
+// YAML allows a bare CR as a line end, and yaml-cpp does not.
+std::string WithLineFeeds(std::string text) {
+  for (size_t at = text.find('\r'); at != std::string::npos; at = text.find('\r', at + 1)) {
+    if (text[at + 1] != '\n') text[at] = '\n';
+  }
+  return text;
+}
+
+std::string InvisibleCause(std::string_view yaml) {
+  if (yaml.find("\n\t") != std::string_view::npos) return "; indent with spaces, not tabs";
+  return yaml.find("\xC2\xA0") != std::string_view::npos ? "; replace its no-break spaces" : "";
+}
+
+}  // namespace
+
 YamlDocument::YamlDocument(std::string_view file, std::string_view yaml) : file_(file) {
   constexpr size_t kMaxEntries = 100'000;
   using Kind = YamlTable::Kind;
@@ -21,7 +38,7 @@ YamlDocument::YamlDocument(std::string_view file, std::string_view yaml) : file_
   if (yaml.size() > kMaxYamlBytes) throw mistake({}, "the file is larger than 1 MiB");
   try {
     // Breadth first, which puts the entries of a container side by side.
-    for (std::deque<YAML::Node> waiting = {YAML::Load(std::string(yaml))}; !waiting.empty();
+    for (std::deque<YAML::Node> waiting = {YAML::Load(WithLineFeeds(std::string(yaml)))}; !waiting.empty();
          waiting.pop_front()) {
       const YAML::Node node = waiting.front();
       const auto next = static_cast<uint32_t>(entries_.size() + waiting.size());
@@ -44,7 +61,7 @@ YamlDocument::YamlDocument(std::string_view file, std::string_view yaml) : file_
                       "with its aliases expanded, the file has more than 100,000 entries or 8 MiB");
     }
   } catch (const YAML::Exception& error) {
-    throw mistake(error.mark, "this is not valid YAML: " + error.msg);
+    throw mistake(error.mark, "this is not valid YAML: " + error.msg + InvisibleCause(yaml));
   }
   table_ = {file_, entries_.data(), text_.data()};
 }

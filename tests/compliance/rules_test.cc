@@ -76,6 +76,8 @@ BOOST_AUTO_TEST_CASE(AMistakeInARuleFileIsReportedWithItsLine) {
   EXPECT_CONTAINS(in_rule("{key: a, rounds: 5.2.0}"), "own.yaml:3: training has no ruleset '5.2.0'");
   EXPECT_CONTAINS(in_rule("{count: once}"), "needs a 'key'");
   EXPECT_CONTAINS(in_rule("{key: a"), "not valid YAML");
+  EXPECT_CONTAINS(MistakeIn("rounds: 5.1.0\rrules:\r  - {key: a, min: low}"), "own.yaml:3: a number");
+  EXPECT_CONTAINS(MistakeIn("rounds: 5.1.0\nrules:\n\t- key: a"), "not tabs");
   EXPECT_CONTAINS(MistakeIn(""), "own.yaml:1:");
   EXPECT_CONTAINS(MistakeIn(std::string(100000, '[')), "not valid YAML");
   EXPECT_CONTAINS(MistakeIn(std::string(2 << 20, ' ')), "larger than 1 MiB");
