@@ -7,8 +7,11 @@ cc_binary(
     srcs = glob(["cli/*"]),
     visibility = ["//visibility:public"],
     deps = [
+        ":audit",
         ":checker",
         ":report",
+        ":score",
+        ":summary",
         "//logger:tags",
         "//tools/vendor:cli11",
         "//tools/vendor:fmt",
@@ -43,8 +46,8 @@ cc_library(
 
 cc_library(
     name = "finding",
-    hdrs = ["finding.h"],
-    deps = ["//logger:event"],
+    hdrs = ["figures.h", "finding.h"],
+    deps = ["//logger:event", "//tools/vendor:fmt"],
 )
 
 cc_library(
@@ -76,13 +79,17 @@ cc_binary(
     deps = [":yaml"],
 )
 
-genrule(
-    name = "embedded_rules",
-    srcs = glob(["rules/data/*.yaml"]),
-    outs = ["embedded_rules.cc"],
-    cmd = "$(location :embed) EmbeddedRuleFiles $(SRCS) > $@",
+[genrule(
+    name = name,
+    srcs = glob([files]),
+    outs = [name + ".cc"],
+    cmd = "$(location :embed) %s $(SRCS) > $@" % function,
     tools = [":embed"],
-)
+) for name, function, files in [
+    ("embedded_rules", "EmbeddedRuleFiles", "rules/data/*.yaml"),
+    ("embedded_points", "EmbeddedPointFiles", "score/points/*.yaml"),
+    ("embedded_submission", "EmbeddedSubmissionFiles", "audit/submission.yaml"),
+]]
 
 filegroup(
     name = "rule_files",
@@ -152,4 +159,28 @@ cc_library(
         "//tools/vendor:fmt",
         "//tools/vendor:rapidjson",
     ],
+)
+
+cc_library(
+    name = "score",
+    srcs = glob(["score/*.cc"]) + [":embedded_points"],
+    hdrs = glob(["score/*.h"]),
+    visibility = ["//visibility:public"],
+    deps = [":checker", ":engine", ":reader", ":rules", "//logger:tags", "//tools/vendor:boost_math", "//tools/vendor:fmt"],
+)
+
+cc_library(
+    name = "audit",
+    srcs = glob(["audit/*.cc"]) + [":embedded_submission"],
+    hdrs = glob(["audit/*.h"]),
+    visibility = ["//visibility:public"],
+    deps = [":checker", ":engine", ":reader", ":rules", ":score", "//logger:tags", "//tools/vendor:fmt"],
+)
+
+cc_library(
+    name = "summary",
+    srcs = glob(["summary/*.cc"]),
+    hdrs = glob(["summary/*.h"]),
+    visibility = ["//visibility:public"],
+    deps = [":audit", ":report", ":score", "//tools/vendor:fmt"],
 )

@@ -25,6 +25,7 @@ struct Finding {
   std::string help{};
   std::string excerpt{};  // The record, as raw bytes.
   int64_t repeats = 0;    // How many later records have the same fault.
+  std::string file{};     // Empty in the report on one log.
 };
 
 inline constexpr std::string_view kSecondAttempt = "second-attempt";
@@ -48,6 +49,7 @@ struct Report {
   std::string division{};
   int64_t records = 0;
   bool resembles_a_log = false;  // Even if it has no record of this round.
+  bool dated = false;            // Whether a record has a time that says which round it is from.
   bool passed = false;
   std::vector<Finding> findings{};
 };

@@ -39,8 +39,8 @@ void FormatCheck::Start(const std::vector<Ruleset>& rulesets) {
   }
 }
 
-void FormatCheck::Choose(std::string_view benchmark, double time_ms) {
-  const Ruleset ruleset = book_.Infer(candidates_, benchmark, time_ms);
+void FormatCheck::Choose() {
+  const Ruleset ruleset = book_.Infer(candidates_, benchmark_.value_or(""), date_ms_.value_or(0));
   chosen_ = true;
   if (engines_.empty()) return Start({ruleset});
   engines_.remove_if([&](const Engine& engine) { return engine.rules().ruleset() != ruleset; });
@@ -51,43 +51,56 @@ void FormatCheck::Accept(const Place& record, std::string_view line) {
   if (record.text.size() < line.size()) NoteHidden(record, line.substr(0, line.size() - record.text.size()));
   if (const std::optional<ParseFault> fault = ParseRecord(record.text, format_, event_, wanted_))
     return NoteFault(*fault, record);
-  if (!first_ms_) first_ms_ = event_.time_ms;
+  any_read_ = true;
+  if (!date_ms_ && IsPlausibleDate(event_.time_ms)) date_ms_ = event_.time_ms;
   if (!chosen_) Route(record);
   for (Engine& engine : engines_) engine.Accept(event_, record);
 }
 
 // For a record that comes before the ruleset is chosen.
 void FormatCheck::Route(const Place& record) {
-  if (event_.key == tag::kSubmissionBenchmark.name) {
+  if (!benchmark_ && event_.key == tag::kSubmissionBenchmark.name) {
     const auto* name = event_.value.As<std::string>();
-    return Choose(name != nullptr ? *name : std::string_view(), event_.time_ms);
+    benchmark_ = name != nullptr ? *name : "";
   }
-  if (!engines_.empty()) return;
   held_bytes_ += record.text.size() + sizeof(HeldRecord);
-  if (candidates_.size() > 1 && held_bytes_ <= kMaxHeldBytes)
+  const bool full = held_bytes_ > kMaxHeldBytes;
+  if (candidates_.size() == 1 || (benchmark_ && (date_ms_ || full))) {
+    Choose();
+  } else if (!engines_.empty()) {
+    return;
+  } else if (full) {
+    Start(candidates_);
+  } else {
     return held_.push_back({std::string(record.text), record.line, record.terminated});
-  chosen_ = candidates_.size() == 1;
-  Start(candidates_);
+  }
   ParseRecord(record.text, format_, event_, wanted_);
 }
 
 void FormatCheck::NoteFault(const ParseFault& fault, const Place& record) {
   if (fault.past_limit) {
     refusal_ = KeptPlace(record).Locate(RecordPastLimit(fault.cause));
-  } else if (faults_.size() > kListedFaults) {
-    ++faults_.back().repeats;
-  } else if (faults_.size() == kListedFaults) {
-    faults_.push_back(KeptPlace(record).Locate({.rule = "malformed-record",
-                                                .message = "one more record cannot be read",
-                                                .help = "mend the records above, and check again"}));
-  } else {
-    faults_.push_back(KeptPlace(record).Locate(
-        {.rule = "malformed-record",
-         .message = "the record cannot be read: " + fault.cause,
-         .help = record.terminated ? "write each record as one whole line of this round's format, with no "
-                                     "other output inside or after it"
-                                   : "the file ends inside this record; get the rest of it, or run again"}));
+    return;
   }
+  const std::string message = faults_.size() < kListedFaults ? "the record cannot be read: " + fault.cause : "one more record cannot be read";
+  if (const auto same = std::ranges::find(faults_, message, &Finding::message); same != faults_.end()) {
+    ++same->repeats;
+    return;
+  }
+  faults_.push_back(KeptPlace(record).Locate(
+      {.rule = "malformed-record",
+       .message = message,
+       .help = record.terminated ? "write each record as one whole line of this round's format, with no other output inside or after it"
+                                 : "the file ends inside this record; get the rest of it, or run again"}));
+}
+
+// A key is not missing if its record is there, and cannot be read.
+bool FormatCheck::BlameFault(const Finding& finding) {
+  if (finding.rule != "missing-key") return false;
+  const std::string spelt = format_ == LineFormat::kMllog ? '"' + finding.key + '"' : ' ' + finding.key + ':';
+  const auto fault = std::ranges::find_if(faults_, [&](const Finding& each) { return each.excerpt.find(spelt) != std::string::npos; });
+  if (fault != faults_.end()) fault->key = finding.key;
+  return fault != faults_.end();
 }
 
 void FormatCheck::NoteHidden(const Place& record, std::string_view before) {
@@ -118,7 +131,7 @@ void FormatCheck::NoteHidden(const Place& record, std::string_view before) {
 }
 
 Report FormatCheck::Conclude() {
-  if (!chosen_) Choose("", first_ms_.value_or(0));
+  if (!chosen_) Choose();
   Engine& engine = engines_.front();
   Report report{
       .ruleset = engine.rules().ruleset(), .benchmark = engine.benchmark(), .division = engine.division()};
@@ -126,8 +139,10 @@ Report FormatCheck::Conclude() {
     report.findings = {*refusal_};
     return report;
   }
-  report.findings = faults_;
-  if (first_ms_) std::ranges::move(engine.Finish(), std::back_inserter(report.findings));
+  report.dated = date_ms_.has_value();
+  if (any_read_) report.findings = engine.Finish();
+  std::erase_if(report.findings, [&](const Finding& finding) { return BlameFault(finding); });
+  report.findings.insert(report.findings.begin(), faults_.begin(), faults_.end());
   if (hidden_) report.findings.push_back(*hidden_);
   SortFindings(report.findings);
   return report;

@@ -38,9 +38,10 @@ class FormatCheck {
   };
 
   void Start(const std::vector<Ruleset>& rulesets);
-  void Choose(std::string_view benchmark, double time_ms);
+  void Choose();
   void Route(const Place& record);
   void NoteFault(const ParseFault& fault, const Place& record);
+  bool BlameFault(const Finding& finding);
   void NoteHidden(const Place& record, std::string_view before);
 
   const RuleBook& book_;
@@ -53,7 +54,9 @@ class FormatCheck {
   std::list<Engine> engines_;
   std::vector<HeldRecord> held_;
   size_t held_bytes_ = 0;
-  std::optional<double> first_ms_;
+  std::optional<std::string> benchmark_;
+  std::optional<double> date_ms_;
+  bool any_read_ = false;
 
   Event event_;
   std::vector<Finding> faults_;

@@ -4,9 +4,11 @@
 #include <string>
 #include <vector>
 
+#include "compliance/audit/audit.h"
 #include "compliance/checker.h"
 #include "compliance/cli/console.h"
 #include "compliance/parallel.h"
+#include "compliance/score/scorer.h"
 
 namespace mlcomply::compliance {
 
@@ -19,9 +21,23 @@ struct CheckCommand {
   CheckOptions options;
   OutputOptions output;
   int jobs = DefaultJobs();
+  std::string report;  // An HTML file to write.
+};
+
+struct ScoreFlags {
+  ScoreOptions options;
+  std::string custom_rcps;
+  bool write_scaling = false;
+};
+
+struct AuditFlags {
+  AuditOptions options;
+  std::string csv;
 };
 
 int RunCheck(const CheckCommand& command);
+int RunScore(const CheckCommand& command, ScoreFlags flags);
+int RunAudit(const CheckCommand& command, AuditFlags flags);
 
 // The common rules if `benchmark` is empty, and both divisions if `division` is.
 int RunRules(const std::string& benchmark, const std::string& division, const CheckOptions& options);

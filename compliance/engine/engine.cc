@@ -28,6 +28,24 @@ bool Explains(const Charge& cause, const Charge& charge) {
          charge.finding.rule != "too-few-records";
 }
 
+// Two records that have changed places break a rule each, and one late record breaks all that wait for it.
+bool IsSameDisorder(const Finding& a, const Finding& b) {
+  return a.rule == "wrong-order" && b.rule == a.rule && (a.help == b.help || (a.expected.ends_with(" earlier") && a.expected == b.expected));
+}
+
+// A second attempt repeats every key, and one warning says as much as all.
+void FoldRepeats(std::vector<Finding>& findings) {
+  if (findings.empty() || findings[0].rule != kSecondAttempt) return;
+  const auto repeats = [line = findings[0].line](const Finding& each) {
+    return each.rule == "repeated-key" && each.severity == Severity::kWarning && each.line >= line;
+  };
+  const auto first = std::ranges::find_if(findings, repeats);
+  if (first == findings.end()) return;
+  const auto rest = std::remove_if(first + 1, findings.end(), repeats);
+  first->repeats += findings.end() - rest;
+  findings.erase(rest, findings.end());
+}
+
 }  // namespace
 
 void Engine::Selection::Make(const Value& value, const Place& at) {
@@ -116,7 +134,7 @@ std::vector<Charge> Engine::StandingCharges() {
     if (!Applies(lines[i])) continue;
     applying.push_back(i);
     int& depth = deepest[lines[i].key_index];
-    if (lines[i].rule->advice.empty()) depth = std::max(depth, lines[i].section->depth());
+    if (lines[i].rule->advice.empty() && !lines[i].section->only_adds) depth = std::max(depth, lines[i].section->depth());
   }
   std::vector<Charge> standing;
   for (const size_t i : applying) {
@@ -125,7 +143,7 @@ std::vector<Charge> Engine::StandingCharges() {
     if (Covers(lines[i].rule->younger_than, rules_.ruleset())) {
       for (Charge& charge : std::span(standing).subspan(earlier)) charge.finding.help += kYoungerRule;
     }
-    if (lines[i].section->depth() == deepest[lines[i].key_index]) continue;
+    if (lines[i].section->only_adds || lines[i].section->depth() == deepest[lines[i].key_index]) continue;
     const auto replaced = [](const Charge& charge) { return charge.replaceable; };
     standing.erase(std::remove_if(standing.begin() + earlier, standing.end(), replaced), standing.end());
   }
@@ -171,14 +189,14 @@ std::vector<Finding> Engine::Finish() {
   if (auto unknown = CheckBenchmark()) findings.push_back(std::move(*unknown));
   for (const Charge& charge : charges) {
     if (std::ranges::any_of(charges, [&](const Charge& cause) { return Explains(cause, charge); })) continue;
-    // Two records that have changed places break a rule each, and have one cure.
-    const Finding& next = charge.finding;
-    if (!(next.rule == "wrong-order" ? said.emplace(0, next.help) : said.emplace(next.line, next.message)).second) continue;
+    if (!said.emplace(charge.finding.line, charge.finding.message).second) continue;
+    if (std::ranges::any_of(findings, [&](const Finding& earlier) { return IsSameDisorder(earlier, charge.finding); })) continue;
     findings.push_back(charge.finding);
     if (charge.finding.rule == "missing-key") stray_keys_.Suggest(findings.back());
   }
   review_.Conclude(TargetReached(), findings);
   SortFindings(findings);
+  FoldRepeats(findings);
   return findings;
 }
 

@@ -41,7 +41,7 @@ void History::Add(const RoundRules::KeyUse& use, const Event& event, const Place
   if (use.order) own.latest = KeptValue(event.value);
   if (use.latest_metadata) own.latest_metadata = KeptValue(event.metadata);
   if (use.all_times && own.times_ms.size() < kMaxTimes) own.times_ms.push_back(event.time_ms);
-  own.earliest_ms = own.count == 0 ? event.time_ms : std::fmin(own.earliest_ms, event.time_ms);
+  own.earliest_ms = std::fmin(own.count == 0 ? INFINITY : own.earliest_ms, event.time_ms);
   own.Count(event, place, use.first_value);
 }
 

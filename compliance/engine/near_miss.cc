@@ -1,6 +1,8 @@
 #include "compliance/engine/near_miss.h"
 
 #include <algorithm>
+#include <numeric>
+#include <utility>
 #include <cctype>
 
 #include "compliance/reader/kept_value.h"
@@ -30,6 +32,19 @@ bool IsNearMiss(std::string_view left, std::string_view right) {
   const bool one_edit = std::max(a_rest.size(), b_rest.size()) == 1 ||
                         (a_rest.size() == 2 && std::ranges::is_permutation(a_rest, b_rest));
   return one_edit && a.size() > 4 && (a_rest + b_rest).find_first_of("0123456789") == std::string::npos;
+}
+
+const std::string& NearestName(std::string_view text, const std::vector<std::string>& names) {
+  return *std::ranges::min_element(names, {}, [&](const std::string& name) {
+    std::vector<size_t> row(name.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const unsigned char c : text) {
+      size_t diagonal = row[0]++;
+      for (size_t i = 1; i < row.size(); ++i)
+        diagonal = std::exchange(row[i], std::min({row[i] + 1, row[i - 1] + 1, diagonal + (std::tolower(c) == name[i - 1] ? 0 : 1)}));
+    }
+    return row.back();
+  });
 }
 
 void StrayKeys::Note(const std::string& key, int64_t line) {

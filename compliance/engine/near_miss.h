@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "compliance/finding.h"
 
@@ -12,6 +13,9 @@ namespace mlcomply::compliance {
 // Whether one name looks like a misspelling of the other: it differs in letter case, in
 // punctuation, or in one letter. A differing digit makes it another name.
 bool IsNearMiss(std::string_view left, std::string_view right);
+
+// The name that takes the fewest edits to reach, whatever the letter case. `names` is not empty.
+const std::string& NearestName(std::string_view text, const std::vector<std::string>& names);
 
 // The keys of a log that no rule knows.
 class StrayKeys {

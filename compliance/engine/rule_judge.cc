@@ -15,6 +15,7 @@ using Kind = Outcome::Kind;
 
 // Frameworks log a float's rounding of a prescribed number, which no written rule minds.
 constexpr double kAdviceSlack = 1e-6;
+constexpr const char* kNoneBefore = "none before this record";
 
 void KeepEssence(const Event& event, Event& kept) {
   kept.key = event.key;
@@ -77,7 +78,7 @@ void RuleJudge::RaiseTooEarly(const Event& event, const Place& place, const std:
     return Charge{{.rule = "wrong-order",
                    .message = fmt::format("{} comes before {}", event.key, needed_key),
                    .expected = needed_key + " earlier",
-                   .found = "none before this record",
+                   .found = kNoneBefore,
                    .help = fmt::format("log {} before {}", needed_key, event.key)},
                   true,
                   {needed_key}};
@@ -209,6 +210,8 @@ void RuleJudge::RaiseUnmet(const Condition& condition, const Outcome& outcome, c
       finding.rule = "wrong-type";
       finding.help =
           fmt::format("log {} with a value of the expected type; a number has no quotes", event.key);
+    } else if (condition.scaled_by != 1 && finding.expected == finding.found) {
+      finding.help = fmt::format("the official rule multiplies it by {} and compares exactly, which no float passes here; choose another batch size", condition.scaled_by);
     } else if (outcome.kind == Kind::kUncomputable) {
       finding.help = fmt::format("correct {} at line {}", outcome.needed_key,
                                  history_.Of(outcome.needed_key).latest_line);
@@ -318,8 +321,11 @@ void RuleJudge::Conclude(std::vector<Charge>& charges) {
   for (Charge& charge : std::span(charges).subspan(begin)) {
     Finding& finding = charge.finding;
     finding.key = rule_.key;
-    if (finding.found == "none before this record" && history_.Of(charge.causes[0]).count > 0)
-      finding.found = fmt::format("it at line {}", history_.Of(charge.causes[0]).first.line);
+    if (finding.found == kNoneBefore) {
+      const KeyHistory& needed = history_.Of(charge.causes[0]);
+      if (needed.count > 0) finding.found = fmt::format("it at line {}", needed.first.line);
+      if (needed.count == 0) finding.message = fmt::format("{} needs an earlier {}, and the log has none", rule_.key, charge.causes[0]);
+    }
     if (!rule_.help.empty()) finding.help = rule_.help;
     if (rule_.advice.empty()) continue;
     finding.severity = Severity::kAdvice;

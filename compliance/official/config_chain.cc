@@ -36,10 +36,16 @@ std::vector<Finding> OnePerCause(const std::vector<Charge>& charges, const Stray
   return findings;
 }
 
+// The official tool looks for a relative path in its own package.
+const std::string& Existing(const std::string& path) {
+  if (std::error_code ignored; fs::exists(path, ignored)) return path;
+  throw Error(path + ": there is no such file; give the whole path, as in mlperf_logging/compliance_checker/training_6.1.0/common.yaml, or leave out --config for the built-in rules");
+}
+
 }  // namespace
 
 ConfigChain::ConfigChain(const std::string& path)
-    : folder_(fs::absolute(path).lexically_normal().parent_path()), first_(Load(path)) {}
+    : folder_(fs::absolute(path).lexically_normal().parent_path()), first_(Load(Existing(path))) {}
 
 const ConfigFile& ConfigChain::Load(const fs::path& path) const {
   const std::lock_guard lock(mutex_);

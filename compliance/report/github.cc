@@ -7,12 +7,6 @@
 namespace mlcomply::compliance {
 namespace {
 
-// A runner also obeys "##[command]" in the middle of a line, and "::command::" at its start.
-std::string Defused(std::string text) {
-  for (size_t at = 0; (at = text.find("##[", at)) != std::string::npos;) text.replace(at, 1, "\\x23");
-  return text;
-}
-
 std::string Escape(std::string_view text, std::string_view special) {
   std::string escaped;
   for (const char c : Defused(Printable(text)))
@@ -21,6 +15,11 @@ std::string Escape(std::string_view text, std::string_view special) {
 }
 
 }  // namespace
+
+std::string Defused(std::string text) {
+  for (size_t at = 0; (at = text.find("##[", at)) != std::string::npos;) text.replace(at, 1, "\\x23");
+  return text;
+}
 
 std::string RenderAnnotation(const Finding& finding, const std::string& path) {
   static constexpr std::array kCommands = {"error", "warning", "notice"};

@@ -8,14 +8,14 @@ Value OrNull(const std::string& text) { return text.empty() ? Value() : Value(te
 
 }  // namespace
 
-std::string RenderJson(const Report& report) {
-  Value::Array findings;
-  for (const Finding& finding : report.findings) {
-    findings.emplace_back(Value::Object{
+Value FindingsToJson(const std::vector<Finding>& findings, const std::string& path) {
+  Value::Array objects;
+  for (const Finding& finding : findings) {
+    objects.emplace_back(Value::Object{
         {"severity", SeverityName(finding.severity)},
         {"rule", finding.rule},
         {"key", OrNull(finding.key)},
-        {"file", report.path},
+        {"file", finding.file.empty() ? path : finding.file},
         {"line", finding.line == 0 ? Value() : Value(finding.line)},
         {"message", finding.message},
         {"help", finding.help},
@@ -25,6 +25,10 @@ std::string RenderJson(const Report& report) {
         {"repeats", finding.repeats},
     });
   }
+  return objects;
+}
+
+std::string RenderJson(const Report& report) {
   const Value::Object object = {
       {"path", report.path},
       {"usage", ToString(report.ruleset.usage)},
@@ -33,7 +37,7 @@ std::string RenderJson(const Report& report) {
       {"division", OrNull(report.division)},
       {"records", report.records},
       {"verdict", report.passed ? "pass" : "fail"},
-      {"findings", std::move(findings)},
+      {"findings", FindingsToJson(report.findings, report.path)},
   };
   return ToJson(object) + "\n";
 }

@@ -102,7 +102,7 @@ std::string RenderDivision(const RoundRules& rules, const std::string& benchmark
     };
     if (!fits(line.section->benchmark, benchmark) || !fits(line.section->division, division)) continue;
     lines.push_back(line);
-    if (line.rule->advice.empty())
+    if (line.rule->advice.empty() && !line.section->only_adds)
       deepest[line.key_index] = std::max(deepest[line.key_index], line.section->depth());
   }
   std::stable_sort(lines.begin(), lines.end(),
@@ -110,7 +110,7 @@ std::string RenderDivision(const RoundRules& rules, const std::string& benchmark
   std::vector<std::pair<std::string, Clauses>> keys;
   for (const auto& [section, rule, key_index] : lines) {
     const std::string sentence =
-        Sentence(*rule, rule->advice.empty() && section->depth() < deepest[key_index]);
+        Sentence(*rule, rule->advice.empty() && !section->only_adds && section->depth() < deepest[key_index]);
     if (sentence.empty()) continue;
     auto entry = std::ranges::find(keys, rule->key, &std::pair<std::string, Clauses>::first);
     if (entry == keys.end()) entry = keys.insert(entry, {rule->key, {}});

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "compliance/figures.h"
 #include "compliance/report/render.h"
 
 namespace mlcomply::compliance {
@@ -15,28 +16,6 @@ constexpr std::array<std::string_view, 3> kSeverityColours = {kRed, "1;33", "1;3
 
 std::string Paint(std::string_view text, std::string_view code, bool colour) {
   return colour ? fmt::format("\033[{}m{}\033[0m", code, text) : std::string(text);
-}
-
-std::string Counted(int64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
-std::string RenderFinding(const Finding& finding, const std::string& path, bool colour) {
-  const std::string label = fmt::format("{}[{}]", SeverityName(finding.severity), finding.rule);
-  std::string text = fmt::format(
-      "{}: {}\n  --> {}", Paint(label, kSeverityColours[static_cast<size_t>(finding.severity)], colour),
-      Printable(finding.message), Printable(path));
-  text += finding.line != 0 ? fmt::format(":{}\n", finding.line) : "\n";
-  const auto add = [&](std::string_view heading, std::string_view part) {
-    if (!part.empty()) text += fmt::format("  {} {}\n", heading, Printable(part));
-  };
-  add(" | ", finding.excerpt);
-  if (finding.message.find(finding.expected) == std::string::npos && finding.rule != "missing-key") {
-    add("note:", fmt::format("expected {}, found {}", finding.expected, finding.found));
-  }
-  if (finding.repeats > 0) add("note:", "the same goes for " + Counted(finding.repeats, "later record"));
-  add("help:", finding.help);
-  return text + "\n";
 }
 
 bool IsControl(unsigned code) {
@@ -65,24 +44,54 @@ std::string Printable(std::string_view text) {
   return safe;
 }
 
+std::vector<std::string> NotesOn(const Finding& finding, size_t other_files) {
+  std::vector<std::string> notes;
+  if (finding.message.find(finding.expected) == std::string::npos && finding.rule != "missing-key")
+    notes.push_back(fmt::format("expected {}, found {}", finding.expected, finding.found));
+  if (finding.repeats > 0) notes.push_back("the same goes for " + Counted(finding.repeats, finding.line != 0 ? "later record" : "later one"));
+  if (other_files > 0) notes.push_back("the like is in " + Counted(static_cast<int64_t>(other_files), "other file") + " of this result");
+  return notes;
+}
+
+std::string RenderFinding(const Finding& finding, const std::string& path, bool colour, size_t other_files) {
+  const std::string label = fmt::format("{}[{}]", SeverityName(finding.severity), finding.rule);
+  std::string text = fmt::format(
+      "{}: {}\n  --> {}", Paint(label, kSeverityColours[static_cast<size_t>(finding.severity)], colour),
+      Printable(finding.message), Printable(path));
+  text += finding.line != 0 ? fmt::format(":{}\n", finding.line) : "\n";
+  const auto add = [&](std::string_view heading, std::string_view part) {
+    if (!part.empty()) text += fmt::format("  {} {}\n", heading, Printable(part));
+  };
+  add(" | ", finding.excerpt);
+  for (const std::string& note : NotesOn(finding, other_files)) add("note:", note);
+  add("help:", finding.help);
+  return text + "\n";
+}
+
 std::string RenderText(const Report& report, bool colour) {
   std::string text;
   for (const Finding& finding : report.findings) text += RenderFinding(finding, report.path, colour);
   return text + RenderVerdict(report, colour);
 }
 
-std::string RenderVerdict(const Report& report, bool colour) {
+std::string CountFindings(const std::vector<Finding>& findings) {
   std::array<int64_t, 3> counts{};
-  for (const Finding& finding : report.findings) ++counts[static_cast<size_t>(finding.severity)];
-  std::string text =
-      fmt::format("{} {}: {}", report.passed ? Paint("PASS", kGreen, colour) : Paint("FAIL", kRed, colour),
-                  Printable(report.path), ToString(report.ruleset));
-  if (!report.benchmark.empty()) text += ", " + Printable(report.benchmark.substr(0, 60));
-  text += ", " + Counted(report.records, "record");
+  for (const Finding& finding : findings) ++counts[static_cast<size_t>(finding.severity)];
+  std::string text;
   if (counts[0] > 0) text += ", " + Counted(counts[0], "error");
   if (counts[1] > 0) text += ", " + Counted(counts[1], "warning");
   if (counts[2] > 0) text += ", " + Counted(counts[2], "piece") + " of advice";
-  return text + "\n";
+  return text;
+}
+
+std::string RenderVerdict(bool passed, const std::string& path, const std::string& summary, bool colour) {
+  return fmt::format("{} {}: {}\n", passed ? Paint("PASS", kGreen, colour) : Paint("FAIL", kRed, colour), Printable(path), Printable(summary));
+}
+
+std::string RenderVerdict(const Report& report, bool colour) {
+  std::string summary = ToString(report.ruleset);
+  if (!report.benchmark.empty()) summary += ", " + report.benchmark.substr(0, 60);
+  return RenderVerdict(report.passed, report.path, summary + ", " + Counted(report.records, "record") + CountFindings(report.findings), colour);
 }
 
 }  // namespace mlcomply::compliance

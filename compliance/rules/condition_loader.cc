@@ -89,6 +89,12 @@ Condition TakeCondition(Fields& fields) {
   for (const auto& [name, relation] : kNumericTests) {
     if (const auto node = fields.Take(name)) tests.push_back({relation, ReadOperand(*node)});
   }
+  const auto literal = [&](Relation relation) {
+    const auto test = std::ranges::find(tests, relation, &Test::relation);
+    const Value* value = test == tests.end() ? nullptr : std::get_if<Value>(&test->operand);
+    return value == nullptr ? std::nullopt : value->ToNumber();
+  };
+  if (literal(Relation::kMax) && literal(Relation::kMin) > literal(Relation::kMax)) Fail(fields.Require("min"), "'min' is above 'max'");
   if (subject && tests.empty()) {
     fields.RefuseOthers();
     Fail(*subject, "'of' needs a test, such as 'min: 0'");

@@ -122,7 +122,7 @@ struct Gathering {
 struct Rule {
   std::string key{};
   std::vector<std::string> prefixes{};  // Keys that begin so count as `key`.
-  std::vector<RoundRange> rounds{};     // All of the file's, if empty.
+  std::vector<RoundRange> rounds{};     
   std::vector<RoundRange> younger_than{};  // Rounds that accepted results before the rule was applied to them.
   std::shared_ptr<const Selector> when{};
   int level = 1;
@@ -161,6 +161,7 @@ struct Section {
   std::string division{};
   std::string benchmark{};
   std::vector<Rule> rules{};
+  bool only_adds = false;  // It neither replaces nor is replaced.
 
   // A deeper section that names a key replaces what shallower ones ask of each record and of the count.
   int depth() const { return benchmark.empty() ? static_cast<int>(!division.empty()) : 2; }
@@ -171,6 +172,7 @@ struct RuleFileHead {
   std::string benchmark{};  // Empty for the rules common to a round.
   std::vector<RoundRange> rounds{};
   int runs = 0;            // How many make a result.
+  int trimmed = 1;         // How many of the fastest, and of the slowest, the score leaves out.
   std::string progress{};  // The metadata that says how far a run has come.
   // The end of the month in which a round was published, in milliseconds since 1970.
   std::vector<std::pair<Ruleset, double>> published{};

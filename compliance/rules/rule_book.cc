@@ -55,8 +55,11 @@ RuleBook RuleBook::With(const std::vector<std::string>& paths) const {
   if (paths.empty()) return *this;
   RuleBook larger;
   larger.volumes_ = volumes_;
-  for (const std::string& path : paths)
-    larger.volumes_.push_back(std::make_shared<Volume>(LoadRuleFile(path)));
+  for (const std::string& path : paths) {
+    RuleFile file = LoadRuleFile(path);
+    for (Section& section : file.sections) section.only_adds = true;
+    larger.volumes_.push_back(std::make_shared<Volume>(std::move(file)));
+  }
   return larger;
 }
 
@@ -93,15 +96,13 @@ std::optional<double> RuleBook::PublishedMs(Ruleset ruleset) const {
 
 Ruleset RuleBook::Infer(const std::vector<Ruleset>& candidates, std::string_view benchmark,
                         double time_ms) const {
-  // A clock that says 2017 or earlier was never set, or counts seconds.
-  constexpr double kFirstPlausibleMs = 1.514e12;
   std::vector<Ruleset> fitting;
   std::ranges::copy_if(candidates, std::back_inserter(fitting),
                        [&](Ruleset ruleset) { return FindBenchmark(ruleset, benchmark) != nullptr; });
   if (fitting.empty()) fitting = candidates;
   Ruleset chosen = fitting.front();
   for (const Ruleset older : fitting) {
-    if (older.usage == chosen.usage && time_ms > kFirstPlausibleMs &&
+    if (older.usage == chosen.usage && IsPlausibleDate(time_ms) &&
         time_ms < PublishedMs(older).value_or(0))
       chosen = older;
   }

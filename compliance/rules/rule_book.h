@@ -10,6 +10,9 @@
 
 namespace mlcomply::compliance {
 
+// False for a clock that was never set, or counts in another unit.
+inline bool IsPlausibleDate(double time_ms) { return time_ms > 1.514e12 && time_ms < 4e12; }
+
 // Rule files. A copy is cheap, and several threads may read one book.
 class RuleBook {
  public:

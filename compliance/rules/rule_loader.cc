@@ -43,6 +43,7 @@ std::shared_ptr<const Roster> ReadRoster(YamlNode node) {
 std::shared_ptr<const Schedule> ReadSchedule(YamlNode node) {
   Fields fields(node);
   Schedule schedule{ReadMemberPath(fields.Require("of")), ReadOperand(fields.Require("every"))};
+  if (const auto* every = std::get_if<Value>(&schedule.every); every != nullptr && !(every->ToNumber() > 0)) Fail(node, "'every' must be above 0");
   fields.Read("first", schedule.first, ReadOperand);
   fields.Read("any_offset", schedule.any_offset, ReadFlag);
   fields.Read("within", schedule.within, ReadNumber);
@@ -65,7 +66,12 @@ std::vector<Condition> ReadConditions(YamlNode node) {
 
 // The fields that a group hands down to its lines.
 void TakeScope(Fields& fields, Rule& rule) {
-  fields.ReadList("rounds", rule.rounds, ReadRange);
+  if (const auto node = fields.Take("rounds")) {
+    const std::vector<RoundRange> outer = std::exchange(rule.rounds, ReadEach(*node, ReadRange));
+    const auto overlap = [](const RoundRange& a, const RoundRange& b) { return a.usage == b.usage && a.first <= b.last && b.first <= a.last; };
+    if (std::ranges::find_first_of(rule.rounds, outer, overlap) == rule.rounds.end())
+      Fail(*node, "these rounds are none of those of the file or the group");
+  }
   fields.Read("when", rule.when, ReadSelector);
   fields.Read("level", rule.level, [](YamlNode node) { return ReadCount(node, 2); });
   fields.Read("help", rule.help, ReadText);
@@ -157,6 +163,7 @@ RuleFileHead ReadHead(YamlNode root) {
   fields.Read("benchmark", head.benchmark, ReadText);
   fields.ReadList("rounds", head.rounds, ReadRange);
   fields.Read("runs", head.runs, [](YamlNode node) { return ReadCount(node, 1000); });
+  fields.Read("trimmed", head.trimmed, [](YamlNode node) { return ReadCount(node, 100); });
   fields.Read("progress", head.progress, ReadText);
   fields.Read("published", head.published, ReadMonths);
   for (const char* section : {"rules", "closed", "open"}) fields.Take(section);
@@ -172,7 +179,7 @@ std::vector<Section> ReadSections(YamlNode root) {
     const auto lines = root.Find(name);
     if (!lines) continue;
     sections.push_back({std::string(name == "rules" ? "" : name), benchmark ? ReadText(*benchmark) : ""});
-    ReadLines(*lines, Rule(), 0, sections.back().rules);
+    ReadLines(*lines, {.rounds = ReadEach(Fields(root).Require("rounds"), ReadRange)}, 0, sections.back().rules);
   }
   return sections;
 }

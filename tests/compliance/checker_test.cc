@@ -31,6 +31,8 @@ BOOST_AUTO_TEST_CASE(OneCauseGivesOneFinding) {
              "fail wrong-value:submission_division:4");
   BOOST_TEST(Judged(Llama().Set("submission_benchmark", "bert"), {.ruleset = "5.1.0"}) ==
              "fail unknown-benchmark:submission_benchmark:1");
+  BOOST_TEST(Judged(Llama().Drop("run_stop").Text() + R"(:::MLLOG {"key": "run_stop", "val)") == "fail malformed-record:run_stop:30");
+  BOOST_TEST(Judged(Llama().MoveToEnd("init_stop")) == "fail wrong-order:init_stop:30");
   BOOST_TEST(Judged(Llama().Set("eval_accuracy", nullptr)) == "fail wrong-type:eval_accuracy:28");
 }
 
@@ -43,8 +45,7 @@ BOOST_AUTO_TEST_CASE(TheBenchmarkMayBeNamedAfterTheRecordsThatItsRulesJudge) {
 BOOST_AUTO_TEST_CASE(AFormulaSeesOnlyEarlierRecords) {
   BOOST_TEST(Judged(Llama().Set("opt_learning_rate_decay_steps", 596001)) ==
              "fail wrong-value:opt_learning_rate_decay_steps:22");
-  EXPECT_CONTAINS(Judged(Llama().MoveToEnd("global_batch_size")),
-                  "fail wrong-order:opt_base_learning_rate:18");
+  BOOST_TEST(Judged(Llama().MoveToEnd("global_batch_size")) == "fail wrong-order:opt_base_learning_rate:18");
   BOOST_TEST(Judged(Llama().MoveToEnd("submission_division")) == "fail wrong-order:init_stop:23");
 }
 
@@ -97,9 +98,8 @@ BOOST_AUTO_TEST_CASE(FindingsDoNotGrowWithTheLog) {
   for (int i = 0; i < 1000; ++i) log.Add("epoch_start");
   const auto findings =
       compliance::Checker().CheckText(log.Text() + Joined(Strings(1000, ":::MLLOG x\n"), "")).findings;
-  BOOST_REQUIRE(findings.size() == 12U);
-  BOOST_TEST(findings.front().repeats == 999);
-  BOOST_TEST(findings.back().repeats == 989);
+  BOOST_REQUIRE(findings.size() == 2U);
+  BOOST_TEST((findings[0].repeats == 999 && findings[1].repeats == 999));
 }
 
 BOOST_AUTO_TEST_CASE(V05CountsIdenticalLinesOnceAndTakesThemInTimeOrder) {
@@ -132,6 +132,9 @@ BOOST_AUTO_TEST_CASE(TheRoundFollowsFromTheBenchmarkAndTheDate) {
   };
   BOOST_TEST(round_of(Llama(), 1.745e12) == "training 5.0.0");
   BOOST_TEST(round_of(Llama().MoveToEnd("submission_benchmark"), 1.76e12) == "training 5.1.0");
+  SampleLog late_clock = Llama();
+  late_clock["submission_benchmark"].time_ms = 0;
+  BOOST_TEST(ToString(compliance::Checker().CheckText(late_clock.Text()).ruleset) == "training 5.1.0");
   BOOST_TEST(round_of(Llama(), 1.9e12) == "training 6.0.0");
   BOOST_TEST(round_of(Llama(), 0) == "training 6.0.0");
   BOOST_TEST(round_of(Llama().Set("submission_benchmark", "deepcam"), 1.665e12) == "hpc 2.0.0");

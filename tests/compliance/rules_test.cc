@@ -74,6 +74,8 @@ BOOST_AUTO_TEST_CASE(AMistakeInARuleFileIsReportedWithItsLine) {
                   "own.yaml:3: the formula needs a number or a key at its end");
   EXPECT_CONTAINS(in_rule("{key: a, has: status}"), "metadata.NAME");
   EXPECT_CONTAINS(in_rule("{key: a, rounds: 5.2.0}"), "own.yaml:3: training has no ruleset '5.2.0'");
+  EXPECT_CONTAINS(in_rule("{key: a, rounds: 4.0.0}"), "own.yaml:3: these rounds are none");
+  EXPECT_CONTAINS(in_rule("{key: a, min: 5, max: 1}"), "own.yaml:3: 'min' is above");
   EXPECT_CONTAINS(in_rule("{count: once}"), "needs a 'key'");
   EXPECT_CONTAINS(in_rule("{key: a"), "not valid YAML");
   EXPECT_CONTAINS(MistakeIn("rounds: 5.1.0\rrules:\r  - {key: a, min: low}"), "own.yaml:3: a number");
@@ -131,10 +133,11 @@ BOOST_AUTO_TEST_CASE(AUsersFileAddsABenchmark) {
   const std::string path = ScratchPath("own.yaml");
   WriteFile(path,
             "\xEF\xBB\xBF"
-            "benchmark: own\r\nrounds: 5.1.0\r\nclosed:\r\n- {key: opt_name, equals: lion}\r\n");
+            "benchmark: own\r\nrounds: 5.1.0\r\nclosed:\r\n- {key: opt_name, equals: lion}\r\n- {key: run_stop, not: 1}\r\n");
   SampleLog log = SampleLog::Llama405b().Set("submission_benchmark", "own");
   BOOST_TEST(Judged(log, {.rules = {path}}) == "fail wrong-value:opt_name:13");
   BOOST_TEST(Judged(log.Set("opt_name", "lion"), {.rules = {path}}) == "pass");
+  BOOST_TEST(Judged(SampleLog(log).Drop("run_stop"), {.rules = {path}}) == "fail missing-key:run_stop:0");
   BOOST_TEST(Judged(log) == "fail unknown-benchmark:submission_benchmark:1");
 }
 

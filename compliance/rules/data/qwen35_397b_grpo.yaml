@@ -21,7 +21,8 @@ closed:
   - {key: generation_validation_rollout_temperature, equals: 0.1}
   - {key: generation_validation_rollout_top_p, equals: 0.95}
   - {key: num_generations_per_prompt, equals: 16}
-  - {key: num_generations_per_prompt, equals: {formula: global_batch_size / num_prompts_per_step}}
+  - {key: num_generations_per_prompt, equals: {formula: global_batch_size / num_prompts_per_step},
+     help: "make global_batch_size 16 times num_prompts_per_step, and log both before this record"}
   - {key: opt_adamw_beta_1, equals: 0.9}
   - {key: opt_adamw_beta_2, equals: 0.999}
   - {key: opt_adamw_epsilon, equals: 1e-8}
@@ -33,4 +34,6 @@ closed:
   - key: eval_accuracy
     if_has: metadata.samples_count
     of: metadata.samples_count
-    equals: {formula: global_batch_size * (ceil(2.5 + 3840 / global_batch_size) + count(eval_accuracy))}
+    equals:
+      formula: if(place(eval_accuracy) > place(global_batch_size), eval_accuracy.samples_count + global_batch_size,
+                  global_batch_size * ceil(2.5 + 3840 / global_batch_size))

@@ -1,6 +1,7 @@
 benchmark: unet3d
 rounds: 1.0.0..4.0.0
 runs: 40
+trimmed: 4
 progress: epoch_num
 
 rules:

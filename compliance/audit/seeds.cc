@@ -1,0 +1,84 @@
+#include "compliance/audit/seeds.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <map>
+
+#include "compliance/engine/conditions.h"
+#include "compliance/reader/kept_value.h"
+#include "logger/json/spelling.h"
+
+namespace mlcomply::compliance {
+namespace {
+
+// Python's int(), in digits, since a double cannot tell 64-bit seeds apart.
+std::optional<std::string> Digits(const Value& seed) {
+  const std::optional<double> whole = Truncated(seed);
+  if (!whole) return std::nullopt;
+  if (std::abs(*whole) < 0x1p53 || seed.As<double>() != nullptr) return fmt::format("{:.0f}", *whole + 0.0);
+  return seed.As<std::string>() != nullptr ? *seed.As<std::string>() : ToJson(seed);
+}
+
+using Uses = std::map<std::pair<std::string, std::string>, std::pair<const Run*, int64_t>>;
+
+std::optional<Finding> FaultOf(const Run& run, Uses& uses) {
+  const std::vector<Finding>& findings = run.report.findings;
+  if (const auto malformed = std::ranges::find(findings, "malformed-record", &Finding::rule); malformed != findings.end()) {
+    return Finding{.rule = "bad-seed", .line = malformed->line,
+                   .message = "the official seed check fails any log with a record that it cannot read",
+                   .help = "mend the record, or waive the check with seed-checker-bypass", .excerpt = malformed->excerpt};
+  }
+  if (run.seeds.empty()) return Finding{.rule = "missing-seed", .message = "the log has no seed", .help = "log the run's seed"};
+  std::optional<Finding> first;
+  for (const auto& [logged, source] : run.seeds) {
+    const std::optional<std::string> digits = Digits(logged.value);
+    if (!digits || source.empty()) {
+      return logged.place.Locate({.rule = "bad-seed",
+                                  .message = digits ? "the seed's metadata lacks file or lineno" : fmt::format("the seed is {}, expected an integer", Show(logged.value)),
+                                  .help = "log an integer, with the file and lineno of the call"});
+    }
+    const auto [use, fresh] = uses.try_emplace({source, *digits}, &run, logged.place.line);
+    if (!fresh && first) ++first->repeats;
+    if (fresh || first) continue;
+    first = logged.place.Locate({.rule = "repeated-seed",
+                                 .message = fmt::format("the seed {} was already logged at {}:{}, by the same line of source", *digits, use->second.first->name(), use->second.second),
+                                 .help = "draw a new seed for each run, and log it from one rank"});
+  }
+  return first;
+}
+
+}  // namespace
+
+void CheckSeeds(Result& result) {
+  Uses uses;
+  for (const Run& run : result.runs) {
+    std::optional<Finding> fault = FaultOf(run, uses);
+    if (!fault) continue;
+    const bool before_seeds = result.ruleset.usage != Usage::kDemo && result.ruleset.round < Round{4, 1};
+    if (fault->rule == "missing-seed" && before_seeds) fault->help += kYoungerRule;
+    fault->key = "seed";
+    fault->file = run.report.path;
+    result.findings.push_back(std::move(*fault));
+  }
+}
+
+void AdviseOnWeakSeeds(Result& result) {
+  // Even a shell's 15 bits of $RANDOM stay below this, three times over, once in two million.
+  constexpr double kSmall = 256;
+  std::vector<double> seeds;
+  for (const Run& run : result.runs) {
+    if (run.seeds.empty()) continue;
+    seeds.push_back(Truncated(run.seeds.front().logged.value).value_or(NAN));
+    if (!(std::abs(seeds.back()) < kSmall)) return;
+  }
+  if (seeds.size() < 3) return;
+  result.findings.push_back({.severity = Severity::kAdvice,
+                             .rule = "weak-seeds",
+                             .key = "seed",
+                             .message = fmt::format("the seeds are {}, which look chosen", fmt::join(seeds, ", ")),
+                             .help = "take each seed from a clock or a source of entropy, as the rules ask",
+                             .file = result.path});
+}
+
+}  // namespace mlcomply::compliance

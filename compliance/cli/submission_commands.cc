@@ -1,0 +1,81 @@
+#include <filesystem>
+
+#include "compliance/cli/tally.h"
+#include "compliance/score/scaling_file.h"
+#include "logger/status.h"
+
+namespace mlcomply::compliance {
+namespace {
+
+void KeepFailing(std::vector<Finding>& findings, const CheckOptions& options) {
+  // With --werror, a log's warnings are why its run fails.
+  std::erase_if(findings, [&](const Finding& finding) { return Passes({finding}, options); });
+}
+
+void KeepFailing(Result& result, const CheckOptions& options) { KeepFailing(result.findings, options); }
+
+void KeepFailing(Audit& audit, const CheckOptions& options) {
+  KeepFailing(audit.findings, options);
+  for (Result& result : audit.results) KeepFailing(result, options);
+}
+
+// Returns the judged folders, if `keep` is set.
+template <class Judge>
+auto JudgeEach(const CheckCommand& command, Tally& tally, bool keep, const Judge& judge) {
+  std::vector<decltype(judge(""))> kept;
+  for (const std::string& path : command.paths) {
+    try {
+      auto judged = judge(path);
+      if (keep) kept.push_back(judged);
+      tally.Announce(judged.ruleset, "the logs of " + path);
+      if (command.output.quiet) KeepFailing(judged, command.options);
+      tally.Deliver(judged);
+    } catch (const Error& error) {
+      tally.Complain(error.what());
+    }
+  }
+  return kept;
+}
+
+void SetUp(ReadingOptions& reading, const CheckCommand& command, Tally& tally) {
+  reading.jobs = command.jobs;
+  reading.progress = [&tally](size_t done, size_t all) { tally.console().ShowProgress(done, all); };
+}
+
+}  // namespace
+
+int RunScore(const CheckCommand& command, ScoreFlags flags) {
+  const Checker checker(command.options);
+  if (!flags.custom_rcps.empty()) flags.options.rcp.custom = LoadReferenceRuns(flags.custom_rcps);
+  Tally tally(command, "result");
+  SetUp(flags.options.reading, command, tally);
+  const std::vector<Result> results = JudgeEach(command, tally, !command.report.empty(), [&](const std::string& path) {
+    Result result = ScoreFolder(checker, path, flags.options);
+    if (flags.write_scaling && WriteScalingFile(result)) {
+      tally.console().Notice("wrote scaling.json in " + path);
+      std::erase_if(result.findings, [](const Finding& finding) { return finding.rule == "stale-scaling"; });
+      result.passed = result.minutes && ResultPasses(result.findings, command.options);
+    }
+    return result;
+  });
+  if (!command.report.empty()) WriteOutput(command.report, "--report", RenderHtml(results, tally.complaints()));
+  return tally.Close();
+}
+
+int RunAudit(const CheckCommand& command, AuditFlags flags) {
+  const Checker checker(command.options);
+  const std::filesystem::path csv = flags.csv;
+  if (!csv.empty() && csv.extension() != ".csv") throw Error(flags.csv + ": give --csv a name that ends in .csv");
+  Tally tally(command, "submission");
+  SetUp(flags.options.reading, command, tally);
+  const std::vector<Audit> audits = JudgeEach(command, tally, !command.report.empty() || !csv.empty(),
+                                              [&](const std::string& path) { return AuditSubmission(checker, path, flags.options); });
+  if (!command.report.empty()) WriteOutput(command.report, "--report", RenderHtml(audits, tally.complaints()));
+  if (!csv.empty() && !audits.empty()) {
+    WriteOutput(csv, "--csv", RenderCsv(audits));
+    WriteOutput(csv.parent_path() / (csv.stem().string() + "_detailed.csv"), "--csv", RenderDetailedCsv(audits));
+  }
+  return tally.Close();
+}
+
+}  // namespace mlcomply::compliance

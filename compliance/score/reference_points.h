@@ -1,0 +1,31 @@
+// Reference convergence points (RCPs): how long the reference implementation took at some batch sizes.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "logger/ruleset.h"
+
+namespace mlcomply::compliance {
+
+struct ReferenceRuns {
+  double batch;
+  std::vector<double> progress;  // At which each run converged.
+};
+
+struct ReferencePoints {
+  std::vector<ReferenceRuns> batches{};  // Empty if the benchmark has no convergence test in the round.
+  double slack = 0;                      // By which the limit is lowered.
+};
+
+ReferencePoints BuiltinReferencePoints(Ruleset ruleset, std::string_view benchmark);
+
+// Whether the benchmark's progress may be taken from train_samples records.
+bool AllowsTrainSamples(std::string_view benchmark);
+
+// Reads the official JSON format, up to 1 MiB. Throws an Error that names the file and the mistake.
+std::vector<ReferenceRuns> ParseReferenceRuns(const std::string& name, std::string_view json);
+std::vector<ReferenceRuns> LoadReferenceRuns(const std::string& path);
+
+}  // namespace mlcomply::compliance

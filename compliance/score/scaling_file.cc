@@ -1,0 +1,62 @@
+#include "compliance/score/scaling_file.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <filesystem>
+#include <fstream>
+
+#include "compliance/reader/folder.h"
+#include "compliance/reader/json_file.h"
+#include "logger/json/spelling.h"
+#include "logger/status.h"
+
+namespace mlcomply::compliance {
+namespace {
+
+std::string PathIn(const Result& result) { return std::filesystem::path(result.path) / "scaling.json"; }
+
+// Weak scaling has a factor too, though its score ignores it.
+double FactorOf(const Result& result) { return result.rcp ? result.rcp->scaling : 1; }
+
+std::optional<double> ReadFactor(const std::string& path) {
+  try {
+    Value object;
+    if (ParseJsonObject(ReadRawBeginning(path, kMaxJsonFileBytes + 1), object)) return std::nullopt;
+    const Value* factor = object.Find("scaling_factor");
+    return factor == nullptr ? std::nullopt : factor->ToNumber();
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+void CheckScalingFile(Result& result) {
+  const std::string path = PathIn(result);
+  if (!PathExists(path)) return;
+  const std::optional<double> stored = ReadFactor(path);
+  if (stored && std::abs(*stored - FactorOf(result)) < 1e-6) return;
+  const std::string found = stored ? fmt::format("{:.6f}", *stored) : "none that can be read";
+  const std::string expected = fmt::format("{:.6f}", FactorOf(result));
+  result.findings.push_back({.severity = Severity::kAdvice,
+                             .rule = "stale-scaling",
+                             .message = fmt::format("the scaling factor is {}, but the file has {}", expected, found),
+                             .expected = expected,
+                             .found = found,
+                             .help = "the official summarizer would apply the file; remove it, or renew it with --write-scaling",
+                             .file = path});
+}
+
+bool WriteScalingFile(const Result& result) {
+  const std::string path = PathIn(result);
+  if (FactorOf(result) == 1 && !PathExists(path)) return false;
+  // A link is replaced, so that a submission cannot aim this at another file.
+  std::error_code ignored;
+  std::filesystem::remove(path, ignored);
+  if (std::filesystem::is_symlink(path, ignored) || !(std::ofstream(path) << ToJson(Value::Object{{"scaling_factor", FactorOf(result)}}) << std::flush))
+    throw Error(path + ": cannot write it; check the folder's permissions");
+  return true;
+}
+
+}  // namespace mlcomply::compliance

@@ -1,0 +1,14 @@
+// scaling.json, in which the official package checker leaves the factor for the official summarizer.
+#pragma once
+
+#include "compliance/score/result.h"
+
+namespace mlcomply::compliance {
+
+// Adds advice if the result's folder has one that disagrees with the computed factor.
+void CheckScalingFile(Result& result);
+
+// Writes it, if the factor is not 1 or there is a stale file, and returns whether it did. Throws an Error.
+bool WriteScalingFile(const Result& result);
+
+}  // namespace mlcomply::compliance
