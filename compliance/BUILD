@@ -46,8 +46,14 @@ cc_library(
 
 cc_library(
     name = "finding",
-    hdrs = ["figures.h", "finding.h"],
-    deps = ["//logger:event", "//tools/vendor:fmt"],
+    hdrs = [
+        "figures.h",
+        "finding.h",
+    ],
+    deps = [
+        "//logger:event",
+        "//tools/vendor:fmt",
+    ],
 )
 
 cc_library(
@@ -166,7 +172,15 @@ cc_library(
     srcs = glob(["score/*.cc"]) + [":embedded_points"],
     hdrs = glob(["score/*.h"]),
     visibility = ["//visibility:public"],
-    deps = [":checker", ":engine", ":reader", ":rules", "//logger:tags", "//tools/vendor:boost_math", "//tools/vendor:fmt"],
+    deps = [
+        ":checker",
+        ":engine",
+        ":reader",
+        ":rules",
+        "//logger:tags",
+        "//tools/vendor:boost_math",
+        "//tools/vendor:fmt",
+    ],
 )
 
 cc_library(
@@ -174,7 +188,15 @@ cc_library(
     srcs = glob(["audit/*.cc"]) + [":embedded_submission"],
     hdrs = glob(["audit/*.h"]),
     visibility = ["//visibility:public"],
-    deps = [":checker", ":engine", ":reader", ":rules", ":score", "//logger:tags", "//tools/vendor:fmt"],
+    deps = [
+        ":checker",
+        ":engine",
+        ":reader",
+        ":rules",
+        ":score",
+        "//logger:tags",
+        "//tools/vendor:fmt",
+    ],
 )
 
 cc_library(
@@ -182,5 +204,10 @@ cc_library(
     srcs = glob(["summary/*.cc"]),
     hdrs = glob(["summary/*.h"]),
     visibility = ["//visibility:public"],
-    deps = [":audit", ":report", ":score", "//tools/vendor:fmt"],
+    deps = [
+        ":audit",
+        ":report",
+        ":score",
+        "//tools/vendor:fmt",
+    ],
 )

@@ -31,7 +31,8 @@ struct Finding {
 inline constexpr std::string_view kSecondAttempt = "second-attempt";
 
 // Ends the help where today's official tools ask more of a round than it asked at its time.
-inline constexpr std::string_view kYoungerRule = "; this rule is younger than the round, which accepted results that break it";
+inline constexpr std::string_view kYoungerRule =
+    "; this rule is younger than the round, which accepted results that break it";
 
 // A second attempt first, since it explains the rest; then errors; then by line, those without one last.
 inline void SortFindings(std::vector<Finding>& findings) {

@@ -82,7 +82,8 @@ void FormatCheck::NoteFault(const ParseFault& fault, const Place& record) {
     refusal_ = KeptPlace(record).Locate(RecordPastLimit(fault.cause));
     return;
   }
-  const std::string message = faults_.size() < kListedFaults ? "the record cannot be read: " + fault.cause : "one more record cannot be read";
+  const std::string message = faults_.size() < kListedFaults ? "the record cannot be read: " + fault.cause
+                                                             : "one more record cannot be read";
   if (const auto same = std::ranges::find(faults_, message, &Finding::message); same != faults_.end()) {
     ++same->repeats;
     return;
@@ -90,7 +91,8 @@ void FormatCheck::NoteFault(const ParseFault& fault, const Place& record) {
   faults_.push_back(KeptPlace(record).Locate(
       {.rule = "malformed-record",
        .message = message,
-       .help = record.terminated ? "write each record as one whole line of this round's format, with no other output inside or after it"
+       .help = record.terminated ? "write each record as one whole line of this round's format, with no "
+                                   "other output inside or after it"
                                  : "the file ends inside this record; get the rest of it, or run again"}));
 }
 
@@ -98,7 +100,8 @@ void FormatCheck::NoteFault(const ParseFault& fault, const Place& record) {
 bool FormatCheck::BlameFault(const Finding& finding) {
   if (finding.rule != "missing-key") return false;
   const std::string spelt = format_ == LineFormat::kMllog ? '"' + finding.key + '"' : ' ' + finding.key + ':';
-  const auto fault = std::ranges::find_if(faults_, [&](const Finding& each) { return each.excerpt.find(spelt) != std::string::npos; });
+  const auto fault = std::ranges::find_if(
+      faults_, [&](const Finding& each) { return each.excerpt.find(spelt) != std::string::npos; });
   if (fault != faults_.end()) fault->key = finding.key;
   return fault != faults_.end();
 }

@@ -11,6 +11,7 @@ cc_binary(
     visibility = ["//visibility:public"],
     deps = [
         ":bench",
+        ":submission",
         ":train",
         "//runners/cpu",
         "//runners/cuda",
@@ -21,6 +22,7 @@ cc_binary(
 cc_library(
     name = "train",
     srcs = [
+        "machine.cc",
         "progress.cc",
         "recipes.cc",
         "run_records.cc",
@@ -29,6 +31,7 @@ cc_library(
     ],
     hdrs = [
         "device_choice.h",
+        "machine.h",
         "progress.h",
         "recipes.h",
         "train.h",
@@ -111,4 +114,16 @@ cc_library(
     name = "arithmetic",
     hdrs = glob(["arithmetic/*.h"]),
     deps = ["//logger:host_device"],
+)
+
+cc_library(
+    name = "submission",
+    srcs = ["submission.cc"],
+    hdrs = ["submission.h"],
+    deps = [
+        ":train",
+        "//compliance:audit",
+        "//logger",
+        "//tools/vendor:fmt",
+    ],
 )

@@ -1,27 +1,12 @@
 #include "runners/run_records.h"
 
-#include <sys/utsname.h>
-
-#include <fstream>
-
 #include "logger/log.h"
 #include "logger/tags/registry.h"
 #include "runners/data/page_cache.h"
+#include "runners/machine.h"
 
 namespace mlcomply::runners {
 namespace {
-
-std::string ProcessorName() {
-  std::ifstream info("/proc/cpuinfo");
-  for (std::string line; std::getline(info, line);) {
-    if (const size_t colon = line.find(": "); line.starts_with("model name") && colon != std::string::npos) {
-      return line.substr(colon + 2);
-    }
-  }
-  utsname system{};
-  uname(&system);
-  return system.machine;
-}
 
 void LogSchedule(const Recipe& recipe, const Schedule& schedule) {
   Log(tag::kOptBaseLearningRate, schedule.base_rate);

@@ -39,7 +39,8 @@ bool HasTellingCurve(const Run& run) {
 bool IsHyperparameter(const std::string& key, const Benchmark& benchmark) {
   // A log may count in these what the run has used.
   if (key == tag::kSeed.name || key == tag::kTrainSamples.name || key == tag::kEvalSamples.name) return false;
-  return benchmark.settings.contains(key) || key.starts_with("opt_") || key == tag::kGlobalBatchSize.name || key == tag::kGradientAccumulationSteps.name;
+  return benchmark.settings.contains(key) || key.starts_with("opt_") || key == tag::kGlobalBatchSize.name ||
+         key == tag::kGradientAccumulationSteps.name;
 }
 
 // Without letter case, spaces and punctuation.
@@ -67,14 +68,20 @@ void AdviseOnDuplicates(std::vector<Result>& results) {
     for (const Run& run : result.runs) {
       if (!run.minutes()) continue;
       const uint64_t curves = DigestOfCurves(run);
-      const Run* twin = by_times.try_emplace({std::bit_cast<uint64_t>(*run.start_ms), std::bit_cast<uint64_t>(*run.stop_ms), curves}, &run).first->second;
+      const Run* twin = by_times
+                            .try_emplace({std::bit_cast<uint64_t>(*run.start_ms),
+                                          std::bit_cast<uint64_t>(*run.stop_ms), curves},
+                                         &run)
+                            .first->second;
       const bool same_times = twin != &run;
       if (!same_times && HasTellingCurve(run)) twin = by_curves.try_emplace(curves, &run).first->second;
       if (twin == &run) continue;
       const std::string other = std::filesystem::path(twin->report.path).lexically_relative(result.path);
-      Advise(result, run, {.rule = "duplicate-run",
-                           .message = fmt::format("the log has the {}evaluations of {}", same_times ? "start, stop and " : "", other),
-                           .help = "replace it with an independent run, whose seed takes effect"});
+      Advise(result, run,
+             {.rule = "duplicate-run",
+              .message = fmt::format("the log has the {}evaluations of {}",
+                                     same_times ? "start, stop and " : "", other),
+              .help = "replace it with an independent run, whose seed takes effect"});
     }
   }
 }
@@ -88,35 +95,44 @@ void AdviseOnHyperparameters(Result& result) {
       const Run& first = *first_with.try_emplace(key, &run).first->second;
       const Value& usual = first.First(key)->value;
       if (logged.value == usual || !reported.insert(key).second) continue;
-      Advise(result, run, logged.place.Locate({.rule = "mixed-hyperparameters",
-                                               .key = key,
-                                               .message = fmt::format("{} is {} here, but {} in {}", key, Show(logged.value), Show(usual), first.name()),
-                                               .expected = Show(usual),
-                                               .found = Show(logged.value),
-                                               .help = "make all runs of a result with one set of hyperparameters"}));
+      Advise(result, run,
+             logged.place.Locate({.rule = "mixed-hyperparameters",
+                                  .key = key,
+                                  .message = fmt::format("{} is {} here, but {} in {}", key,
+                                                         Show(logged.value), Show(usual), first.name()),
+                                  .expected = Show(usual),
+                                  .found = Show(logged.value),
+                                  .help = "make all runs of a result with one set of hyperparameters"}));
     }
   }
 }
 
 void AdviseOnIdentity(Result& result, const System& system, const std::string& organisation) {
   for (const Run& run : result.runs) {
-    const auto compare = [&](std::string_view key, const std::string& expected, const char* source, const auto& agrees) {
+    const auto compare = [&](std::string_view key, const std::string& expected, const char* source,
+                             const auto& agrees) {
       const Logged* logged = run.First(key);
       const auto* text = logged == nullptr ? nullptr : logged->value.As<std::string>();
       if (text == nullptr || expected.empty() || agrees(*text)) return;
-      Advise(result, run, logged->place.Locate({.rule = "identity-mismatch",
-                                                .key = std::string(key),
-                                                .message = fmt::format("{} is {}, but {} says {}", key, Show(*text), source, Show(expected)),
-                                                .expected = Show(expected),
-                                                .found = Show(*text),
-                                                .help = "correct whichever is wrong, or move the log to its own result"}));
+      Advise(result, run,
+             logged->place.Locate({.rule = "identity-mismatch",
+                                   .key = std::string(key),
+                                   .message = fmt::format("{} is {}, but {} says {}", key, Show(*text),
+                                                          source, Show(expected)),
+                                   .expected = Show(expected),
+                                   .found = Show(*text),
+                                   .help = "correct whichever is wrong, or move the log to its own result"}));
     };
     const std::string submitter = system.Text("submitter");
     const std::string division = system.Text("division");
-    compare(tag::kSubmissionOrg.name, submitter.empty() ? organisation : submitter, submitter.empty() ? "its folder" : "the system's description",
-            [&](const std::string& name) { return NamesSameOrganisation(name, submitter) || NamesSameOrganisation(name, organisation); });
-    compare(tag::kSubmissionDivision.name, division, "the system's description", [&](const std::string& name) { return Folded(name) == Folded(division); });
-    compare(tag::kSubmissionBenchmark.name, result.benchmark.name, "its folder", [&](const std::string& name) { return name == result.benchmark.name; });
+    compare(tag::kSubmissionOrg.name, submitter.empty() ? organisation : submitter,
+            submitter.empty() ? "its folder" : "the system's description", [&](const std::string& name) {
+              return NamesSameOrganisation(name, submitter) || NamesSameOrganisation(name, organisation);
+            });
+    compare(tag::kSubmissionDivision.name, division, "the system's description",
+            [&](const std::string& name) { return Folded(name) == Folded(division); });
+    compare(tag::kSubmissionBenchmark.name, result.benchmark.name, "its folder",
+            [&](const std::string& name) { return name == result.benchmark.name; });
   }
 }
 

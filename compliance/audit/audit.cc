@@ -39,9 +39,11 @@ class Auditor {
     });
     AdviseOnDuplicates(audit_.results);
     std::ranges::move(CheckRepository(audit_.path), std::back_inserter(audit_.findings));
-    const CheckOptions verdict{.werror = checker_.options().werror || top_.Has(kWerror), .strict = checker_.options().strict};
+    const CheckOptions verdict{.werror = checker_.options().werror || top_.Has(kWerror),
+                               .strict = checker_.options().strict};
     for (Result& result : audit_.results) Conclude(result, verdict);
-    audit_.passed = ResultPasses(audit_.findings, verdict) && std::ranges::all_of(audit_.results, &Result::passed);
+    audit_.passed =
+        ResultPasses(audit_.findings, verdict) && std::ranges::all_of(audit_.results, &Result::passed);
     return std::move(audit_);
   }
 
@@ -54,8 +56,12 @@ class Auditor {
   // The top-level file bears on how logs are read, and the logs' round on whether that file counts.
   std::vector<Run> ReadLogsAndTopLevel() {
     std::vector<std::string> paths;
-    for (const ResultFolder& folder : folders_) paths.insert(paths.end(), folder.logs.begin(), folder.logs.end());
-    if (paths.empty()) throw Error(audit_.path + ": it holds no results/SYSTEM/BENCHMARK/result_*.txt (in HPC, SYSTEM/strong/BENCHMARK); check the layout and --usage");
+    for (const ResultFolder& folder : folders_)
+      paths.insert(paths.end(), folder.logs.begin(), folder.logs.end());
+    if (paths.empty())
+      throw Error(audit_.path +
+                  ": it holds no results/SYSTEM/BENCHMARK/result_*.txt (in HPC, SYSTEM/strong/BENCHMARK); "
+                  "check the layout and --usage");
     top_ = ReadParams(audit_.path, ParamsLevel::kTop);
     ReadingOptions reading = options_.reading;
     reading.from_samples = reading.from_samples || top_.Has(kBertTrainSamples);
@@ -65,10 +71,12 @@ class Auditor {
     audit_.benchmarks = rules_.benchmarks;
     if (!rules_.reads_top_level_params) {
       top_ = ReadParams(audit_.path, ParamsLevel::kUnread);
-      if (reading.from_samples != options_.reading.from_samples) set = ReadRuns(checker_, paths, options_.reading);
+      if (reading.from_samples != options_.reading.from_samples)
+        set = ReadRuns(checker_, paths, options_.reading);
     }
-    for (const auto& [given, flag] : {std::pair(options_.rcp_bypass, kRcpBypass), std::pair(options_.seed_checker_bypass, kSeedBypass),
-                                      std::pair(options_.reading.from_samples, kBertTrainSamples)}) {
+    for (const auto& [given, flag] :
+         {std::pair(options_.rcp_bypass, kRcpBypass), std::pair(options_.seed_checker_bypass, kSeedBypass),
+          std::pair(options_.reading.from_samples, kBertTrainSamples)}) {
       if (given) audit_.waivers.push_back({std::string(flag), ""});
     }
     Note(top_);
@@ -76,7 +84,8 @@ class Auditor {
   }
 
   void Note(const Params& params) {
-    for (const std::string_view flag : params.flags) audit_.waivers.push_back({std::string(flag), params.path});
+    for (const std::string_view flag : params.flags)
+      audit_.waivers.push_back({std::string(flag), params.path});
     audit_.findings.insert(audit_.findings.end(), params.findings.begin(), params.findings.end());
   }
 
@@ -90,32 +99,41 @@ class Auditor {
     const std::vector<std::string> described = ListSystems(audit_.path, audit_.findings);
     for (const std::string& name : described) {
       const bool has_results = std::ranges::count(folders_, name, &ResultFolder::system) > 0;
-      if (has_results || rules_.checks_systems_and_seeds) audit_.systems[name] = ReadSystem(audit_.path, name, rules_, has_results, audit_.findings);
+      if (has_results || rules_.checks_systems_and_seeds)
+        audit_.systems[name] = ReadSystem(audit_.path, name, rules_, has_results, audit_.findings);
     }
     for (const ResultFolder& folder : folders_) {
       if (!audit_.systems.try_emplace(folder.system, System{folder.system}).second) continue;
-      const auto near = std::ranges::find_if(described, [&](const std::string& name) { return IsNearMiss(name, folder.system); });
-      audit_.findings.push_back({.rule = "missing-system",
-                                 .message = fmt::format("there is no systems/{}.json", folder.system),
-                                 .help = near == described.end() ? "describe the system in that file" : fmt::format("there is a {}.json; give the file and the folder one name", *near),
-                                 .file = fs::path(audit_.path) / "results" / folder.system});
+      const auto near = std::ranges::find_if(
+          described, [&](const std::string& name) { return IsNearMiss(name, folder.system); });
+      audit_.findings.push_back(
+          {.rule = "missing-system",
+           .message = fmt::format("there is no systems/{}.json", folder.system),
+           .help = near == described.end()
+                       ? "describe the system in that file"
+                       : fmt::format("there is a {}.json; give the file and the folder one name", *near),
+           .file = fs::path(audit_.path) / "results" / folder.system});
     }
   }
 
   bool IsChecked(const ResultFolder& folder) {
     if (!folder.scaling.empty() && folder.scaling != "strong" && folder.scaling != "weak") {
-      audit_.findings.push_back({.rule = "official-crash",
-                                 .message = fmt::format("the official checker crashes on a result under {}", Show(folder.scaling)),
-                                 .help = "put it under \"strong\" or \"weak\"",
-                                 .file = folder.path});
+      audit_.findings.push_back(
+          {.rule = "official-crash",
+           .message = fmt::format("the official checker crashes on a result under {}", Show(folder.scaling)),
+           .help = "put it under \"strong\" or \"weak\"",
+           .file = folder.path});
       return false;
     }
     if (std::ranges::count(rules_.benchmarks, folder.benchmark) > 0) return true;
-    audit_.findings.push_back({.severity = Severity::kAdvice,
-                               .rule = "not-checked",
-                               .message = fmt::format("{} has no benchmark {}, so the official tools skip this folder", ToString(audit_.ruleset), Show(folder.benchmark)),
-                               .help = fmt::format("rename or remove it; the nearest name is {}", NearestName(folder.benchmark, rules_.benchmarks)),
-                               .file = folder.path});
+    audit_.findings.push_back(
+        {.severity = Severity::kAdvice,
+         .rule = "not-checked",
+         .message = fmt::format("{} has no benchmark {}, so the official tools skip this folder",
+                                ToString(audit_.ruleset), Show(folder.benchmark)),
+         .help = fmt::format("rename or remove it; the nearest name is {}",
+                             NearestName(folder.benchmark, rules_.benchmarks)),
+         .file = folder.path});
     return false;
   }
 
@@ -130,14 +148,19 @@ class Auditor {
       const Params& of_system = ParamsOf(results / folder.system, ParamsLevel::kNested);
       if (!folder.scaling.empty()) ParamsOf(results / folder.system / folder.scaling, ParamsLevel::kUnread);
       const Params& of_result = ParamsOf(folder.path, ParamsLevel::kNested);
-      const auto waived = [&](std::string_view flag) { return top_.Has(flag) || of_system.Has(flag) || of_result.Has(flag); };
-      plans_.push_back({&folder, {options_.rcp_bypass || waived(kRcpBypass), options_.seed_checker_bypass || waived(kSeedBypass)}});
-      Result& result = audit_.results.emplace_back(Result{.path = folder.path,
-                                                          .system = folder.system,
-                                                          .ruleset = audit_.ruleset,
-                                                          .benchmark = DescribeBenchmark(checker_.book(), audit_.ruleset, folder.benchmark),
-                                                          .division = audit_.systems.at(folder.system).Text("division"),
-                                                          .weak_scaling = folder.scaling == "weak"});
+      const auto waived = [&](std::string_view flag) {
+        return top_.Has(flag) || of_system.Has(flag) || of_result.Has(flag);
+      };
+      plans_.push_back(
+          {&folder,
+           {options_.rcp_bypass || waived(kRcpBypass), options_.seed_checker_bypass || waived(kSeedBypass)}});
+      Result& result = audit_.results.emplace_back(
+          Result{.path = folder.path,
+                 .system = folder.system,
+                 .ruleset = audit_.ruleset,
+                 .benchmark = DescribeBenchmark(checker_.book(), audit_.ruleset, folder.benchmark),
+                 .division = audit_.systems.at(folder.system).Text("division"),
+                 .weak_scaling = folder.scaling == "weak"});
       for (Run& run : own) result.runs.push_back({std::move(run)});
     }
   }
@@ -160,7 +183,8 @@ Audit AuditSubmission(const Checker& checker, const std::string& folder, const A
 
 std::vector<Finding> AllFindings(const Audit& audit) {
   std::vector<Finding> findings = audit.findings;
-  for (const Result& result : audit.results) findings.insert(findings.end(), result.findings.begin(), result.findings.end());
+  for (const Result& result : audit.results)
+    findings.insert(findings.end(), result.findings.begin(), result.findings.end());
   std::ranges::stable_sort(findings, {}, &Finding::severity);
   return findings;
 }

@@ -15,7 +15,10 @@ std::vector<std::string> NamesIn(const fs::path& folder, std::vector<Finding>& f
   try {
     return ListFolder(folder);
   } catch (const Error& error) {
-    findings.push_back({.rule = std::string(kUnreadableFile), .message = error.what(), .help = "let anyone read it", .file = folder});
+    findings.push_back({.rule = std::string(kUnreadableFile),
+                        .message = error.what(),
+                        .help = "let anyone read it",
+                        .file = folder});
     return {};
   }
 }
@@ -37,7 +40,8 @@ void ListFiles(ResultFolder& result, std::vector<Finding>& findings) {
   for (const std::string& name : NamesIn(result.path, findings)) {
     if (IsResultName(name)) {
       result.logs.push_back(fs::path(result.path) / name);
-    } else if (name != "power" && name != "scaling.json" && name != "package_checker_params" && name != "pruned_results") {
+    } else if (name != "power" && name != "scaling.json" && name != "package_checker_params" &&
+               name != "pruned_results") {
       result.others.push_back(name);
     }
   }
@@ -53,16 +57,21 @@ bool LooksLikeHpc(const std::string& organisation) {
   });
 }
 
-std::vector<ResultFolder> ListResults(const std::string& organisation, bool hpc, std::vector<Finding>& findings) {
+std::vector<ResultFolder> ListResults(const std::string& organisation, bool hpc,
+                                      std::vector<Finding>& findings) {
   const fs::path results = fs::path(organisation) / "results";
   if (ListFolder(organisation); !IsFolder(results))
-    throw Error(organisation + ": it has no folder \"results\"; give one organisation's folder, or all of a round's with " + (fs::path(organisation) / "*/").string());
+    throw Error(organisation +
+                ": it has no folder \"results\"; give one organisation's folder, or all of a round's with " +
+                (fs::path(organisation) / "*/").string());
   std::vector<ResultFolder> folders;
   for (const std::string& system : FoldersIn(results, findings)) {
-    for (const std::string& scaling : hpc ? FoldersIn(results / system, findings) : std::vector<std::string>{""}) {
+    for (const std::string& scaling :
+         hpc ? FoldersIn(results / system, findings) : std::vector<std::string>{""}) {
       const fs::path parent = hpc ? results / system / scaling : results / system;
       for (const std::string& benchmark : FoldersIn(parent, findings))
-        ListFiles(folders.emplace_back(ResultFolder{parent / benchmark, system, scaling, benchmark}), findings);
+        ListFiles(folders.emplace_back(ResultFolder{parent / benchmark, system, scaling, benchmark}),
+                  findings);
     }
   }
   return folders;

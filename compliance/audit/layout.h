@@ -21,7 +21,8 @@ struct ResultFolder {
 bool LooksLikeHpc(const std::string& organisation);
 
 // Throws an Error if there is no folder "results". One below it that cannot be listed is a finding.
-std::vector<ResultFolder> ListResults(const std::string& organisation, bool hpc, std::vector<Finding>& findings);
+std::vector<ResultFolder> ListResults(const std::string& organisation, bool hpc,
+                                      std::vector<Finding>& findings);
 
 // The names of systems/*.json, without the ending.
 std::vector<std::string> ListSystems(const std::string& organisation, std::vector<Finding>& findings);

@@ -16,7 +16,8 @@ namespace {
 
 constexpr size_t kMaxBytes = 4096;
 constexpr std::string_view kLogOutput = "log_output";
-constexpr std::array<std::string_view, 6> kFlags = {kRcpBypass, kSeedBypass, kBertTrainSamples, kWerror, "quiet", kLogOutput};
+constexpr std::array<std::string_view, 6> kFlags = {kRcpBypass, kSeedBypass, kBertTrainSamples,
+                                                    kWerror,    "quiet",     kLogOutput};
 
 std::vector<Place> LinesOf(std::string_view text, std::string_view ends) {
   std::vector<Place> lines;
@@ -31,10 +32,11 @@ std::vector<Place> LinesOf(std::string_view text, std::string_view ends) {
 bool IsBlank(std::string_view line) { return line.find_first_not_of(" \t\r") == std::string_view::npos; }
 
 Finding Ignored(const Place& line, const std::string& why, const std::string& cure) {
-  return KeptPlace(line).Locate({.severity = Severity::kAdvice,
-                                 .rule = "ignored-waiver",
-                                 .message = fmt::format("the official tools ignore {}: {}", Show(line.text), why),
-                                 .help = cure});
+  return KeptPlace(line).Locate(
+      {.severity = Severity::kAdvice,
+       .rule = "ignored-waiver",
+       .message = fmt::format("the official tools ignore {}: {}", Show(line.text), why),
+       .help = cure});
 }
 
 // argparse takes any beginning that fits one flag alone. Empty if there is none.
@@ -71,12 +73,16 @@ void ParseTop(std::string_view text, Params& params) {
   const bool one_line = std::ranges::count(text, '\n') == 1;
   for (const Place& line : lines) {
     if (!line.terminated) {
-      if (!IsBlank(line.text)) params.findings.push_back(Ignored(line, "at the top level, a line needs its newline", "end the file with a newline"));
-    } else if (!(one_line && line.text.find_first_not_of(" \t") == std::string_view::npos) && !TakeFlags(line.text, params)) {
+      if (!IsBlank(line.text))
+        params.findings.push_back(
+            Ignored(line, "at the top level, a line needs its newline", "end the file with a newline"));
+    } else if (!(one_line && line.text.find_first_not_of(" \t") == std::string_view::npos) &&
+               !TakeFlags(line.text, params)) {
       params.findings.push_back(KeptPlace(line).Locate(
           {.rule = "malformed-params",
            .message = "the official script stops at this line: " + WhyRefused(line.text),
-           .help = "put one of rcp-bypass, seed-checker-bypass and rcp-bert-train-samples on each line, ended by a bare newline"}));
+           .help = "put one of rcp-bypass, seed-checker-bypass and rcp-bert-train-samples on each line, "
+                   "ended by a bare newline"}));
     }
   }
 }
@@ -88,11 +94,14 @@ void ParseNested(std::string_view text, Params& params) {
     if (waiver && !line.terminated) {
       params.flags.push_back(line.text == kRcpBypass ? kRcpBypass : kSeedBypass);
     } else if (waiver) {
-      params.findings.push_back(Ignored(line, "below the top level, only a last line without a newline counts",
-                                        fmt::format("printf {} > package_checker_params; a second waiver goes to another level", line.text)));
+      params.findings.push_back(
+          Ignored(line, "below the top level, only a last line without a newline counts",
+                  fmt::format("printf {} > package_checker_params; a second waiver goes to another level",
+                              line.text)));
     } else if (!IsBlank(line.text)) {
-      params.findings.push_back(Ignored(line, "below the top level, they know two lines, letter by letter",
-                                        "write rcp-bypass or seed-checker-bypass, with no spaces, byte order mark or newline"));
+      params.findings.push_back(
+          Ignored(line, "below the top level, they know two lines, letter by letter",
+                  "write rcp-bypass or seed-checker-bypass, with no spaces, byte order mark or newline"));
     }
   }
 }
@@ -102,12 +111,15 @@ void ParseNested(std::string_view text, Params& params) {
 Params ParseParams(std::string_view text, ParamsLevel level) {
   Params params;
   if (text.size() > kMaxBytes) {
-    params.findings.push_back({.rule = "malformed-params", .message = "the file is larger than 4 KiB", .help = "put one flag on each line"});
+    params.findings.push_back({.rule = "malformed-params",
+                               .message = "the file is larger than 4 KiB",
+                               .help = "put one flag on each line"});
   } else if (level == ParamsLevel::kUnread) {
-    params.findings.push_back({.severity = Severity::kAdvice,
-                               .rule = "ignored-waiver",
-                               .message = "in this round, the official tools read no such file in this folder",
-                               .help = "put it into the folder of a system or of a benchmark"});
+    params.findings.push_back(
+        {.severity = Severity::kAdvice,
+         .rule = "ignored-waiver",
+         .message = "in this round, the official tools read no such file in this folder",
+         .help = "put it into the folder of a system or of a benchmark"});
   } else {
     level == ParamsLevel::kTop ? ParseTop(text, params) : ParseNested(text, params);
   }
@@ -120,7 +132,9 @@ Params ReadParams(const std::string& folder, ParamsLevel level) {
   try {
     if (PathExists(path)) params = ParseParams(ReadRawBeginning(path, kMaxBytes + 1), level);
   } catch (const Error& error) {
-    params.findings.push_back({.rule = std::string(kUnreadableFile), .message = error.what(), .help = "make it a file that anyone may read"});
+    params.findings.push_back({.rule = std::string(kUnreadableFile),
+                               .message = error.what(),
+                               .help = "make it a file that anyone may read"});
   }
   params.path = path;
   for (Finding& finding : params.findings) finding.file = path;

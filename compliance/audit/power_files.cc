@@ -17,7 +17,8 @@ namespace fs = std::filesystem;
 void Blame(Run& run, const std::string& folder, const std::string& message) {
   run.report.findings.push_back({.rule = "power-files",
                                  .message = message,
-                                 .help = "give each run a folder power/result_N, with the same node_0.txt, node_1.txt, ... and sw_0.txt, ...",
+                                 .help = "give each run a folder power/result_N, with the same node_0.txt, "
+                                         "node_1.txt, ... and sw_0.txt, ...",
                                  .file = folder});
 }
 
@@ -29,7 +30,9 @@ size_t CheckNumbering(Run& run, const std::string& folder, const std::string& ki
     const std::optional<double> number = Truncated(stem.substr(stem.rfind('_') + 1));
     if (!number) throw Error(fmt::format("{}/{}: its name does not end in a number", folder, name));
     if (*number >= 0 && *number < static_cast<double>(names.size())) continue;
-    Blame(run, folder, fmt::format("there is a {}, but the {} files are numbered from 0 to {}", name, kind, names.size() - 1));
+    Blame(run, folder,
+          fmt::format("there is a {}, but the {} files are numbered from 0 to {}", name, kind,
+                      names.size() - 1));
     break;
   }
   return names.size();
@@ -38,16 +41,19 @@ size_t CheckNumbering(Run& run, const std::string& folder, const std::string& ki
 void CheckKind(const std::vector<Run*>& runs, const std::string& kind) {
   std::vector<size_t> counts;
   for (Run* run : runs) {
-    if (const std::string folder = PowerFolderOf(run->report.path); PathExists(folder)) counts.push_back(CheckNumbering(*run, folder, kind));
+    if (const std::string folder = PowerFolderOf(run->report.path); PathExists(folder))
+      counts.push_back(CheckNumbering(*run, folder, kind));
   }
   if (counts.empty()) return;
-  const size_t usual = std::ranges::max(counts, {}, [&](size_t count) { return std::ranges::count(counts, count); });
+  const size_t usual =
+      std::ranges::max(counts, {}, [&](size_t count) { return std::ranges::count(counts, count); });
   // After a missing folder the official checker blames the run before the one at fault, which decides
   // whether the two count as one failed run.
   for (size_t i = 0; i < counts.size(); ++i) {
     if (counts[i] == usual) continue;
     Blame(*runs[i], fs::path(PowerFolderOf(runs[i]->report.path)).parent_path(),
-          fmt::format("{} has {} {} files, and most runs have {}", counts.size() == runs.size() ? runs[i]->name() : "a run", counts[i], kind, usual));
+          fmt::format("{} has {} {} files, and most runs have {}",
+                      counts.size() == runs.size() ? runs[i]->name() : "a run", counts[i], kind, usual));
   }
 }
 
@@ -59,7 +65,8 @@ void CheckPowerFiles(Result& result) {
   std::vector<Run*> runs;
   for (Run& run : result.runs) {
     runs.push_back(&run);
-    if (const std::string folder = PowerFolderOf(run.report.path); !PathExists(folder)) Blame(run, folder, run.name() + " has no power logs");
+    if (const std::string folder = PowerFolderOf(run.report.path); !PathExists(folder))
+      Blame(run, folder, run.name() + " has no power logs");
   }
   std::ranges::sort(runs, {}, &Run::name);
   try {

@@ -34,26 +34,34 @@ class Walk {
   void Visit(const fs::path& path, const std::string& name) {
     constexpr uintmax_t kMaxBytes = uintmax_t{50} << 20;
     if (name.starts_with('.') || name.find(' ') != std::string::npos)
-      Advise("file-name", path, name.starts_with('.') ? "the name begins with a dot" : "the name has a space", "rename or remove it");
+      Advise("file-name", path, name.starts_with('.') ? "the name begins with a dot" : "the name has a space",
+             "rename or remove it");
     std::error_code error;
     const fs::file_status status = fs::symlink_status(path, error);
     if (fs::is_symlink(status) && !fs::exists(path, error)) {
-      Advise("broken-link", path, error == std::errc::too_many_symbolic_link_levels ? "the link leads in a circle" : "the link leads nowhere",
+      Advise("broken-link", path,
+             error == std::errc::too_many_symbolic_link_levels ? "the link leads in a circle"
+                                                               : "the link leads nowhere",
              "put the file itself there, or remove the link");
-    } else if (const uintmax_t size = fs::is_regular_file(status) ? fs::file_size(path, error) : 0; size > kMaxBytes && !error) {
-      Advise("file-size", path, fmt::format("the file has {} MiB, and a repository takes 50", (size + (1 << 20) - 1) >> 20), "remove or shorten it");
+    } else if (const uintmax_t size = fs::is_regular_file(status) ? fs::file_size(path, error) : 0;
+               size > kMaxBytes && !error) {
+      Advise("file-size", path,
+             fmt::format("the file has {} MiB, and a repository takes 50", (size + (1 << 20) - 1) >> 20),
+             "remove or shorten it");
     } else if (fs::is_directory(status) && !name.starts_with('.')) {
       Enter(path);
     }
   }
 
-  void Advise(const std::string& rule, const std::string& path, const std::string& message, const std::string& help) {
+  void Advise(const std::string& rule, const std::string& path, const std::string& message,
+              const std::string& help) {
     constexpr size_t kListed = 20;
     std::vector<Finding>& listed = by_rule_[rule];
     if (listed.size() == kListed) {
       ++listed.back().repeats;
     } else {
-      listed.push_back({.severity = Severity::kAdvice, .rule = rule, .message = message, .help = help, .file = path});
+      listed.push_back(
+          {.severity = Severity::kAdvice, .rule = rule, .message = message, .help = help, .file = path});
     }
   }
 

@@ -12,6 +12,7 @@ struct ResultFlags {
 };
 
 // Scores a result that has its runs, and adds the package checker's findings on it.
-void AuditResult(Result& result, const ResultFolder& folder, ResultFlags flags, const SubmissionRules& rules, const RuleBook& book);
+void AuditResult(Result& result, const ResultFolder& folder, ResultFlags flags, const SubmissionRules& rules,
+                 const RuleBook& book);
 
 }  // namespace mlcomply::compliance

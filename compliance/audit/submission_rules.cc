@@ -10,7 +10,9 @@ std::span<const YamlTable> EmbeddedSubmissionFiles();
 
 SubmissionRules SubmissionRulesOf(Ruleset ruleset, const RuleBook& book) {
   Fields fields{YamlNode(EmbeddedSubmissionFiles().front())};
-  const auto applies = [&](std::string_view name) { return Covers(ReadEach(fields.Require(name), ReadRange), ruleset); };
+  const auto applies = [&](std::string_view name) {
+    return Covers(ReadEach(fields.Require(name), ReadRange), ruleset);
+  };
   SubmissionRules rules{applies("checked"), applies("top_level_params")};
   fields.ReadList("system_fields", rules.system_fields, ReadText);
   fields.ReadList("text_fields", rules.text_fields, ReadText);

@@ -22,11 +22,15 @@ namespace fs = std::filesystem;
 class JsonFile {
  public:
   // What cannot be read is a finding of this severity, and leaves a null object.
-  JsonFile(std::string path, Severity severity, std::vector<Finding>& findings) : path_(std::move(path)), findings_(findings) {
+  JsonFile(std::string path, Severity severity, std::vector<Finding>& findings)
+      : path_(std::move(path)), findings_(findings) {
     try {
       text_ = ReadRawBeginning(path_, kMaxJsonFileBytes + 1);
     } catch (const Error& error) {
-      Add({.severity = severity, .rule = std::string(kUnreadableFile), .message = error.what(), .help = "make it a file that anyone may read"});
+      Add({.severity = severity,
+           .rule = std::string(kUnreadableFile),
+           .message = error.what(),
+           .help = "make it a file that anyone may read"});
       return;
     }
     if (const auto fault = ParseJsonObject(text_, object_)) {
@@ -35,7 +39,8 @@ class JsonFile {
            .rule = "malformed-json",
            .line = fault->line,
            .message = "the file cannot be read: " + fault->cause,
-           .help = "save one JSON object as plain UTF-8, with no comments and no comma before a closing bracket"});
+           .help = "save one JSON object as plain UTF-8, with no comments and no comma before a closing "
+                   "bracket"});
     }
   }
 
@@ -43,7 +48,8 @@ class JsonFile {
 
   // Gives the finding the line on which its key stands.
   void Add(Finding finding) const {
-    if (const size_t at = text_.rfind('"' + finding.key + '"'); !finding.key.empty() && at != std::string::npos) {
+    if (const size_t at = text_.rfind('"' + finding.key + '"');
+        !finding.key.empty() && at != std::string::npos) {
       const std::string_view text = text_;
       const int64_t line = 1 + std::ranges::count(text.substr(0, at), '\n');
       finding = KeptPlace({line, text.substr(at, text.find_first_of("\r\n", at) - at)}).Locate(finding);
@@ -65,7 +71,10 @@ void RequireField(const JsonFile& file, const std::string& field) {
   for (const auto& [name, value] : *file.object().As<Value::Object>()) {
     if (IsNearMiss(name, field)) help = fmt::format("it has {}; spell that {}", Show(name), field);
   }
-  file.Add({.rule = "missing-field", .key = field, .message = "the system's description has no " + field, .help = help});
+  file.Add({.rule = "missing-field",
+            .key = field,
+            .message = "the system's description has no " + field,
+            .help = help});
 }
 
 void CheckTypes(const JsonFile& file, const SubmissionRules& rules) {
@@ -76,7 +85,8 @@ void CheckTypes(const JsonFile& file, const SubmissionRules& rules) {
     file.Add({.severity = number ? Severity::kAdvice : Severity::kError,
               .rule = number ? "official-crash" : "wrong-type",
               .key = field,
-              .message = fmt::format("{} is {}, and the official checker crashes unless it is a string", field, Show(*value)),
+              .message = fmt::format("{} is {}, and the official checker crashes unless it is a string",
+                                     field, Show(*value)),
               .help = "put the value in quotes"});
   }
 }
@@ -84,7 +94,8 @@ void CheckTypes(const JsonFile& file, const SubmissionRules& rules) {
 void CheckStatus(const JsonFile& file, const SubmissionRules& rules) {
   const Value* status = file.object().Find("status");
   if (status == nullptr || rules.statuses.empty()) return;
-  if (std::ranges::any_of(rules.statuses, [&](const std::string& each) { return *status == Value(each); })) return;
+  if (std::ranges::any_of(rules.statuses, [&](const std::string& each) { return *status == Value(each); }))
+    return;
   const std::string expected = fmt::format("one of \"{}\"", fmt::join(rules.statuses, "\", \""));
   file.Add({.rule = "wrong-value",
             .key = "status",
@@ -100,16 +111,20 @@ void AdviseOnUse(const JsonFile& file, const System& system) {
     file.Add({.severity = Severity::kAdvice,
               .rule = "not-checked",
               .key = "division",
-              .message = fmt::format("the division is {}, so the official tools skip the convergence test and the seeds", Show(*division)),
+              .message = fmt::format(
+                  "the division is {}, so the official tools skip the convergence test and the seeds",
+                  Show(*division)),
               .help = R"(write "closed" or "open", letter by letter)"});
   }
   for (const char* field : {"number_of_nodes", "host_processors_per_node", "accelerators_per_node"}) {
     if (file.object().Find(field) == nullptr || system.Count(field)) continue;
-    file.Add({.severity = Severity::kAdvice,
-              .rule = "official-crash",
-              .key = field,
-              .message = fmt::format("{} is {}, and the official summarizer crashes unless it is a whole number", field, Show(*file.object().Find(field))),
-              .help = "write the count alone, or \"0\""});
+    file.Add(
+        {.severity = Severity::kAdvice,
+         .rule = "official-crash",
+         .key = field,
+         .message = fmt::format("{} is {}, and the official summarizer crashes unless it is a whole number",
+                                field, Show(*file.object().Find(field))),
+         .help = "write the count alone, or \"0\""});
   }
 }
 
@@ -127,8 +142,8 @@ std::optional<double> System::Count(std::string_view field) const {
   return value == nullptr ? std::nullopt : Truncated(*value);
 }
 
-System ReadSystem(const std::string& organisation, const std::string& name, const SubmissionRules& rules, bool has_results,
-                  std::vector<Finding>& findings) {
+System ReadSystem(const std::string& organisation, const std::string& name, const SubmissionRules& rules,
+                  bool has_results, std::vector<Finding>& findings) {
   System system{name, fs::path(organisation) / "systems" / (name + ".json")};
   const JsonFile file(system.path, Severity::kError, findings);
   if (file.object().is_null()) return system;

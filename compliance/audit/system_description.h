@@ -23,7 +23,7 @@ struct System {
 };
 
 // Reads the file and adds what is wrong with it. `has_results` is whether a result depends on it.
-System ReadSystem(const std::string& organisation, const std::string& name, const SubmissionRules& rules, bool has_results,
-                  std::vector<Finding>& findings);
+System ReadSystem(const std::string& organisation, const std::string& name, const SubmissionRules& rules,
+                  bool has_results, std::vector<Finding>& findings);
 
 }  // namespace mlcomply::compliance

@@ -27,7 +27,8 @@ std::vector<Candidate> LogsIn(const std::string& folder, Console& console) {
   try {
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
       const LogName name = ClassifyLogName(entry.path().filename());
-      if (std::error_code broken_link; name != LogName::kNo && (entry.is_regular_file(broken_link) || broken_link))
+      if (std::error_code broken_link;
+          name != LogName::kNo && (entry.is_regular_file(broken_link) || broken_link))
         found.push_back({entry.path().string(), name == LogName::kSurely});
     }
   } catch (const fs::filesystem_error& error) {
@@ -48,7 +49,10 @@ std::vector<Candidate> LogsIn(const std::string& folder, Console& console) {
 class LogBatch {
  public:
   explicit LogBatch(const CheckCommand& command)
-      : command_(command), checker_(command.options), tally_(command, "log"), answered_(command.paths.size()) {}
+      : command_(command),
+        checker_(command.options),
+        tally_(command, "log"),
+        answered_(command.paths.size()) {}
 
   int CheckAll() {
     for (size_t i = 0; i < command_.paths.size(); ++i) List(i);
@@ -60,9 +64,13 @@ class LogBatch {
         });
     for (size_t i = 0; i < answered_.size(); ++i) {
       if (answered_[i]) continue;
-      tally_.Complain(command_.paths[i] + ": the folder holds no result_*.txt, and no .txt or .log file with records; name the log itself");
+      tally_.Complain(
+          command_.paths[i] +
+          ": the folder holds no result_*.txt, and no .txt or .log file with records; name the log itself");
     }
-    if (!command_.report.empty()) WriteOutput(command_.report, "--report", RenderHtml(std::move(runs_), checker_.book(), tally_.complaints()));
+    if (!command_.report.empty())
+      WriteOutput(command_.report, "--report",
+                  RenderHtml(std::move(runs_), checker_.book(), tally_.complaints()));
     return tally_.Close();
   }
 
@@ -70,9 +78,11 @@ class LogBatch {
   void List(size_t argument) {
     const std::string& path = command_.paths[argument];
     try {
-      if (path == "-" && std::exchange(input_taken_, true)) throw Error("-: standard input can be read only once");
+      if (path == "-" && std::exchange(input_taken_, true))
+        throw Error("-: standard input can be read only once");
       if (!IsFolder(path)) return logs_.push_back({path, true, argument});
-      for (Candidate& log : LogsIn(path, tally_.console())) logs_.emplace_back(std::move(log)).argument = argument;
+      for (Candidate& log : LogsIn(path, tally_.console()))
+        logs_.emplace_back(std::move(log)).argument = argument;
     } catch (const Error& error) {
       logs_.push_back({.path = path, .surely_a_log = true, .argument = argument, .error = error.what()});
     }
@@ -81,7 +91,8 @@ class LogBatch {
   void Check(Candidate& log) const {
     if (!log.error.empty()) return;
     try {
-      log.run = std::make_unique<Run>(command_.report.empty() ? Run{checker_.CheckFile(log.path)} : ReadRun(checker_, log.path));
+      log.run = std::make_unique<Run>(command_.report.empty() ? Run{checker_.CheckFile(log.path)}
+                                                              : ReadRun(checker_, log.path));
     } catch (const Error& error) {
       log.error = error.what();
     }
@@ -95,8 +106,12 @@ class LogBatch {
     if (!command_.report.empty()) runs_.push_back(*log.run);
     Report& report = log.run->report;
     if (report.records > 0)
-      tally_.Announce(report.ruleset, (report.dated ? "the format, benchmark and date of " : "the format and benchmark of the undated ") + report.path);
-    if (command_.output.quiet) std::erase_if(report.findings, [&](const Finding& finding) { return Passes({finding}, command_.options); });
+      tally_.Announce(report.ruleset, (report.dated ? "the format, benchmark and date of "
+                                                    : "the format and benchmark of the undated ") +
+                                          report.path);
+    if (command_.output.quiet)
+      std::erase_if(report.findings,
+                    [&](const Finding& finding) { return Passes({finding}, command_.options); });
     tally_.Deliver(report);
   }
 

@@ -31,24 +31,33 @@ void AddVerdictFlags(CLI::App& command, CheckCommand& given) {
   command.add_flag("--quiet", given.output.quiet, "Show only the findings that fail, and no notices");
   command.add_option("--log_output", given.output.log_output, "Append a copy of the results to this file")
       ->type_name("FILE");
-  command.add_option("--report", given.report, "Write a page with findings and plots")->type_name("FILE.html");
+  command.add_option("--report", given.report, "Write a page with findings and plots")
+      ->type_name("FILE.html");
   command.add_option("-j,--jobs", given.jobs, "How many logs are read at once")->check(CLI::Range(1, 256));
 }
 
 void AddScoreFlags(CLI::App& score, ScoreFlags& flags) {
-  score.add_option("--custom_rcps", flags.custom_rcps, "Reference points in the official JSON format")->type_name("FILE");
-  score.add_option_function<std::string>("--rcp_pass", [&](const std::string& pass) { flags.options.rcp.prune = pass == "pruned_rcps"; }, "pruned_rcps by default")
+  score.add_option("--custom_rcps", flags.custom_rcps, "Reference points in the official JSON format")
+      ->type_name("FILE");
+  score
+      .add_option_function<std::string>(
+          "--rcp_pass", [&](const std::string& pass) { flags.options.rcp.prune = pass == "pruned_rcps"; },
+          "pruned_rcps by default")
       ->transform(CLI::IsMember({"pruned_rcps", "full_rcps"}, CLI::ignore_case));
-  score.add_flag("--bert_train_samples", flags.options.reading.from_samples, "Take BERT's progress from train_samples");
-  score.add_flag("--is_weak_scaling", flags.options.weak_scaling, "Score HPC throughput, as in a folder under weak/");
+  score.add_flag("--bert_train_samples", flags.options.reading.from_samples,
+                 "Take BERT's progress from train_samples");
+  score.add_flag("--is_weak_scaling", flags.options.weak_scaling,
+                 "Score HPC throughput, as in a folder under weak/");
   score.add_flag("--write-scaling", flags.write_scaling, "Write scaling.json for the official summarizer");
 }
 
 void AddAuditFlags(CLI::App& audit, AuditFlags& flags) {
   audit.add_flag("--rcp-bypass", flags.options.rcp_bypass, "Waive the convergence test");
   audit.add_flag("--seed-checker-bypass", flags.options.seed_checker_bypass, "Waive the check of the seeds");
-  audit.add_flag("--rcp-bert-train-samples", flags.options.reading.from_samples, "Take BERT's progress from train_samples");
-  audit.add_option("--csv", flags.csv, "Write the official summary to FILE.csv and FILE_detailed.csv")->type_name("FILE.csv");
+  audit.add_flag("--rcp-bert-train-samples", flags.options.reading.from_samples,
+                 "Take BERT's progress from train_samples");
+  audit.add_option("--csv", flags.csv, "Write the official summary to FILE.csv and FILE_detailed.csv")
+      ->type_name("FILE.csv");
 }
 
 int Main(int argc, char** argv) {
@@ -67,7 +76,8 @@ int Main(int argc, char** argv) {
   AddVerdictFlags(check, command);
 
   ScoreFlags score_flags;
-  CLI::App& score = *app.add_subcommand("score", "Give the score and the convergence test of one benchmark's runs");
+  CLI::App& score =
+      *app.add_subcommand("score", "Give the score and the convergence test of one benchmark's runs");
   score.add_option("folders", command.paths, "Each with the logs of one result")->required();
   AddRuleFlags(score, command.options, "logs");
   AddScoreFlags(score, score_flags);

@@ -49,31 +49,38 @@ int RunScore(const CheckCommand& command, ScoreFlags flags) {
   if (!flags.custom_rcps.empty()) flags.options.rcp.custom = LoadReferenceRuns(flags.custom_rcps);
   Tally tally(command, "result");
   SetUp(flags.options.reading, command, tally);
-  const std::vector<Result> results = JudgeEach(command, tally, !command.report.empty(), [&](const std::string& path) {
-    Result result = ScoreFolder(checker, path, flags.options);
-    if (flags.write_scaling && WriteScalingFile(result)) {
-      tally.console().Notice("wrote scaling.json in " + path);
-      std::erase_if(result.findings, [](const Finding& finding) { return finding.rule == "stale-scaling"; });
-      result.passed = result.minutes && ResultPasses(result.findings, command.options);
-    }
-    return result;
-  });
-  if (!command.report.empty()) WriteOutput(command.report, "--report", RenderHtml(results, tally.complaints()));
+  const std::vector<Result> results =
+      JudgeEach(command, tally, !command.report.empty(), [&](const std::string& path) {
+        Result result = ScoreFolder(checker, path, flags.options);
+        if (flags.write_scaling && WriteScalingFile(result)) {
+          tally.console().Notice("wrote scaling.json in " + path);
+          std::erase_if(result.findings,
+                        [](const Finding& finding) { return finding.rule == "stale-scaling"; });
+          result.passed = result.minutes && ResultPasses(result.findings, command.options);
+        }
+        return result;
+      });
+  if (!command.report.empty())
+    WriteOutput(command.report, "--report", RenderHtml(results, tally.complaints()));
   return tally.Close();
 }
 
 int RunAudit(const CheckCommand& command, AuditFlags flags) {
   const Checker checker(command.options);
   const std::filesystem::path csv = flags.csv;
-  if (!csv.empty() && csv.extension() != ".csv") throw Error(flags.csv + ": give --csv a name that ends in .csv");
+  if (!csv.empty() && csv.extension() != ".csv")
+    throw Error(flags.csv + ": give --csv a name that ends in .csv");
   Tally tally(command, "submission");
   SetUp(flags.options.reading, command, tally);
-  const std::vector<Audit> audits = JudgeEach(command, tally, !command.report.empty() || !csv.empty(),
-                                              [&](const std::string& path) { return AuditSubmission(checker, path, flags.options); });
-  if (!command.report.empty()) WriteOutput(command.report, "--report", RenderHtml(audits, tally.complaints()));
+  const std::vector<Audit> audits =
+      JudgeEach(command, tally, !command.report.empty() || !csv.empty(),
+                [&](const std::string& path) { return AuditSubmission(checker, path, flags.options); });
+  if (!command.report.empty())
+    WriteOutput(command.report, "--report", RenderHtml(audits, tally.complaints()));
   if (!csv.empty() && !audits.empty()) {
     WriteOutput(csv, "--csv", RenderCsv(audits));
-    WriteOutput(csv.parent_path() / (csv.stem().string() + "_detailed.csv"), "--csv", RenderDetailedCsv(audits));
+    WriteOutput(csv.parent_path() / (csv.stem().string() + "_detailed.csv"), "--csv",
+                RenderDetailedCsv(audits));
   }
   return tally.Close();
 }

@@ -9,14 +9,17 @@
 
 namespace mlcomply::compliance {
 
-Tally::Tally(const CheckCommand& command, std::string noun) : command_(command), noun_(std::move(noun)), console_(command.output) {
+Tally::Tally(const CheckCommand& command, std::string noun)
+    : command_(command), noun_(std::move(noun)), console_(command.output) {
   RefuseToOverwriteLog(command.report, "--report");
 }
 
 void Tally::Announce(Ruleset ruleset, const std::string& grounds) {
   const CheckOptions& options = command_.options;
-  if (options.ruleset.empty() && options.config.empty() && options.usage != "demo" && announced_.insert(ToString(ruleset)).second)
-    console_.Notice(fmt::format("checking against {}, going by {}; --ruleset chooses another", ToString(ruleset), grounds));
+  if (options.ruleset.empty() && options.config.empty() && options.usage != "demo" &&
+      announced_.insert(ToString(ruleset)).second)
+    console_.Notice(fmt::format("checking against {}, going by {}; --ruleset chooses another",
+                                ToString(ruleset), grounds));
 }
 
 void Tally::Complain(const std::string& error) {
@@ -27,7 +30,8 @@ void Tally::Complain(const std::string& error) {
 int Tally::Close() {
   const auto unchecked = std::ssize(complaints_);
   if (const auto all = passed_ + failed_ + unchecked; command_.output.format != "json" && all > 1) {
-    console_.Print(fmt::format("{} {}s: {} passed, {} failed{}\n", all, noun_, passed_, failed_, unchecked > 0 ? fmt::format(", {} not checked", unchecked) : ""));
+    console_.Print(fmt::format("{} {}s: {} passed, {} failed{}\n", all, noun_, passed_, failed_,
+                               unchecked > 0 ? fmt::format(", {} not checked", unchecked) : ""));
   }
   console_.Close();
   if (unchecked > 0) return kNotChecked;
@@ -36,7 +40,8 @@ int Tally::Close() {
 
 void WriteOutput(const std::string& path, std::string_view flag, const std::string& content) {
   if (!(std::ofstream(path, std::ios::binary) << content << std::flush))
-    throw Error(fmt::format("{}: cannot write it: {}; give {} another path", path, std::generic_category().message(errno), flag));
+    throw Error(fmt::format("{}: cannot write it: {}; give {} another path", path,
+                            std::generic_category().message(errno), flag));
 }
 
 }  // namespace mlcomply::compliance

@@ -30,7 +30,8 @@ bool Explains(const Charge& cause, const Charge& charge) {
 
 // Two records that have changed places break a rule each, and one late record breaks all that wait for it.
 bool IsSameDisorder(const Finding& a, const Finding& b) {
-  return a.rule == "wrong-order" && b.rule == a.rule && (a.help == b.help || (a.expected.ends_with(" earlier") && a.expected == b.expected));
+  return a.rule == "wrong-order" && b.rule == a.rule &&
+         (a.help == b.help || (a.expected.ends_with(" earlier") && a.expected == b.expected));
 }
 
 // A second attempt repeats every key, and one warning says as much as all.
@@ -134,7 +135,8 @@ std::vector<Charge> Engine::StandingCharges() {
     if (!Applies(lines[i])) continue;
     applying.push_back(i);
     int& depth = deepest[lines[i].key_index];
-    if (lines[i].rule->advice.empty() && !lines[i].section->only_adds) depth = std::max(depth, lines[i].section->depth());
+    if (lines[i].rule->advice.empty() && !lines[i].section->only_adds)
+      depth = std::max(depth, lines[i].section->depth());
   }
   std::vector<Charge> standing;
   for (const size_t i : applying) {
@@ -190,7 +192,9 @@ std::vector<Finding> Engine::Finish() {
   for (const Charge& charge : charges) {
     if (std::ranges::any_of(charges, [&](const Charge& cause) { return Explains(cause, charge); })) continue;
     if (!said.emplace(charge.finding.line, charge.finding.message).second) continue;
-    if (std::ranges::any_of(findings, [&](const Finding& earlier) { return IsSameDisorder(earlier, charge.finding); })) continue;
+    if (std::ranges::any_of(findings,
+                            [&](const Finding& earlier) { return IsSameDisorder(earlier, charge.finding); }))
+      continue;
     findings.push_back(charge.finding);
     if (charge.finding.rule == "missing-key") stray_keys_.Suggest(findings.back());
   }

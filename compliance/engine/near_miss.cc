@@ -1,9 +1,9 @@
 #include "compliance/engine/near_miss.h"
 
 #include <algorithm>
+#include <cctype>
 #include <numeric>
 #include <utility>
-#include <cctype>
 
 #include "compliance/reader/kept_value.h"
 
@@ -41,7 +41,8 @@ const std::string& NearestName(std::string_view text, const std::vector<std::str
     for (const unsigned char c : text) {
       size_t diagonal = row[0]++;
       for (size_t i = 1; i < row.size(); ++i)
-        diagonal = std::exchange(row[i], std::min({row[i] + 1, row[i - 1] + 1, diagonal + (std::tolower(c) == name[i - 1] ? 0 : 1)}));
+        diagonal = std::exchange(row[i], std::min({row[i] + 1, row[i - 1] + 1,
+                                                   diagonal + (std::tolower(c) == name[i - 1] ? 0 : 1)}));
     }
     return row.back();
   });

@@ -211,7 +211,10 @@ void RuleJudge::RaiseUnmet(const Condition& condition, const Outcome& outcome, c
       finding.help =
           fmt::format("log {} with a value of the expected type; a number has no quotes", event.key);
     } else if (condition.scaled_by != 1 && finding.expected == finding.found) {
-      finding.help = fmt::format("the official rule multiplies it by {} and compares exactly, which no float passes here; choose another batch size", condition.scaled_by);
+      finding.help = fmt::format(
+          "the official rule multiplies it by {} and compares exactly, which no float passes here; choose "
+          "another batch size",
+          condition.scaled_by);
     } else if (outcome.kind == Kind::kUncomputable) {
       finding.help = fmt::format("correct {} at line {}", outcome.needed_key,
                                  history_.Of(outcome.needed_key).latest_line);
@@ -324,7 +327,9 @@ void RuleJudge::Conclude(std::vector<Charge>& charges) {
     if (finding.found == kNoneBefore) {
       const KeyHistory& needed = history_.Of(charge.causes[0]);
       if (needed.count > 0) finding.found = fmt::format("it at line {}", needed.first.line);
-      if (needed.count == 0) finding.message = fmt::format("{} needs an earlier {}, and the log has none", rule_.key, charge.causes[0]);
+      if (needed.count == 0)
+        finding.message =
+            fmt::format("{} needs an earlier {}, and the log has none", rule_.key, charge.causes[0]);
     }
     if (!rule_.help.empty()) finding.help = rule_.help;
     if (rule_.advice.empty()) continue;

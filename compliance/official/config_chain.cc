@@ -39,7 +39,10 @@ std::vector<Finding> OnePerCause(const std::vector<Charge>& charges, const Stray
 // The official tool looks for a relative path in its own package.
 const std::string& Existing(const std::string& path) {
   if (std::error_code ignored; fs::exists(path, ignored)) return path;
-  throw Error(path + ": there is no such file; give the whole path, as in mlperf_logging/compliance_checker/training_6.1.0/common.yaml, or leave out --config for the built-in rules");
+  throw Error(path +
+              ": there is no such file; give the whole path, as in "
+              "mlperf_logging/compliance_checker/training_6.1.0/common.yaml, or leave out --config for the "
+              "built-in rules");
 }
 
 }  // namespace

@@ -14,11 +14,14 @@ namespace fs = std::filesystem;
 std::vector<std::string> ListFolder(const std::string& path) {
   std::vector<std::string> names;
   try {
-    for (const fs::directory_entry& entry : fs::directory_iterator(path)) names.push_back(entry.path().filename());
+    for (const fs::directory_entry& entry : fs::directory_iterator(path))
+      names.push_back(entry.path().filename());
   } catch (const fs::filesystem_error& error) {
-    throw Error(path + ": cannot list it: " + error.code().message() + "; check the path and its permissions");
+    throw Error(path + ": cannot list it: " + error.code().message() +
+                "; check the path and its permissions");
   }
-  std::ranges::sort(names, [](const std::string& a, const std::string& b) { return strverscmp(a.c_str(), b.c_str()) < 0; });
+  std::ranges::sort(
+      names, [](const std::string& a, const std::string& b) { return strverscmp(a.c_str(), b.c_str()) < 0; });
   return names;
 }
 
@@ -41,12 +44,15 @@ std::string ReadRawBeginning(const std::string& path, size_t most) {
   std::ifstream file(path, std::ios::binary);
   std::error_code error(file ? 0 : errno, std::generic_category());
   std::string bytes(file ? std::min<uintmax_t>(most, fs::file_size(path, error)) : 0, '\0');
-  if (!error && !file.read(bytes.data(), std::ssize(bytes))) error = std::make_error_code(std::errc::io_error);
+  if (!error && !file.read(bytes.data(), std::ssize(bytes)))
+    error = std::make_error_code(std::errc::io_error);
   if (error) throw Error(path + ": cannot read it: " + error.message());
   return bytes;
 }
 
-std::string NameOf(const std::string& path) { return (fs::absolute(path) / "").lexically_normal().parent_path().filename(); }
+std::string NameOf(const std::string& path) {
+  return (fs::absolute(path) / "").lexically_normal().parent_path().filename();
+}
 
 bool IsResultName(const std::string& name) { return name.starts_with("result_") && name.ends_with(".txt"); }
 

@@ -64,7 +64,7 @@ class Cursor {
   std::string_view rest_;
 };
 
-ParseFault Lacks(std::string_view what) { return {"it has no valid " + std::string(what)}; }
+ParseFault Lacks(std::string_view what) { return {std::string(kLacksMember).append(what)}; }
 
 // The last member of that name, or null.
 Value* FindMember(Value& object, std::string_view name) { return const_cast<Value*>(object.Find(name)); }

@@ -13,7 +13,8 @@ std::string RenderText(const Report& report, bool colour);
 
 std::string RenderVerdict(const Report& report, bool colour);
 std::string RenderVerdict(bool passed, const std::string& path, const std::string& summary, bool colour);
-std::string RenderFinding(const Finding& finding, const std::string& path, bool colour, size_t other_files = 0);
+std::string RenderFinding(const Finding& finding, const std::string& path, bool colour,
+                          size_t other_files = 0);
 
 // What stands between a finding's excerpt and its help.
 std::vector<std::string> NotesOn(const Finding& finding, size_t other_files);

@@ -48,8 +48,12 @@ std::vector<std::string> NotesOn(const Finding& finding, size_t other_files) {
   std::vector<std::string> notes;
   if (finding.message.find(finding.expected) == std::string::npos && finding.rule != "missing-key")
     notes.push_back(fmt::format("expected {}, found {}", finding.expected, finding.found));
-  if (finding.repeats > 0) notes.push_back("the same goes for " + Counted(finding.repeats, finding.line != 0 ? "later record" : "later one"));
-  if (other_files > 0) notes.push_back("the like is in " + Counted(static_cast<int64_t>(other_files), "other file") + " of this result");
+  if (finding.repeats > 0)
+    notes.push_back("the same goes for " +
+                    Counted(finding.repeats, finding.line != 0 ? "later record" : "later one"));
+  if (other_files > 0)
+    notes.push_back("likewise in " + Counted(static_cast<int64_t>(other_files), "other file") +
+                    " of this result");
   return notes;
 }
 
@@ -85,13 +89,16 @@ std::string CountFindings(const std::vector<Finding>& findings) {
 }
 
 std::string RenderVerdict(bool passed, const std::string& path, const std::string& summary, bool colour) {
-  return fmt::format("{} {}: {}\n", passed ? Paint("PASS", kGreen, colour) : Paint("FAIL", kRed, colour), Printable(path), Printable(summary));
+  return fmt::format("{} {}: {}\n", passed ? Paint("PASS", kGreen, colour) : Paint("FAIL", kRed, colour),
+                     Printable(path), Printable(summary));
 }
 
 std::string RenderVerdict(const Report& report, bool colour) {
   std::string summary = ToString(report.ruleset);
   if (!report.benchmark.empty()) summary += ", " + report.benchmark.substr(0, 60);
-  return RenderVerdict(report.passed, report.path, summary + ", " + Counted(report.records, "record") + CountFindings(report.findings), colour);
+  return RenderVerdict(report.passed, report.path,
+                       summary + ", " + Counted(report.records, "record") + CountFindings(report.findings),
+                       colour);
 }
 
 }  // namespace mlcomply::compliance

@@ -94,7 +94,8 @@ Condition TakeCondition(Fields& fields) {
     const Value* value = test == tests.end() ? nullptr : std::get_if<Value>(&test->operand);
     return value == nullptr ? std::nullopt : value->ToNumber();
   };
-  if (literal(Relation::kMax) && literal(Relation::kMin) > literal(Relation::kMax)) Fail(fields.Require("min"), "'min' is above 'max'");
+  if (literal(Relation::kMax) && literal(Relation::kMin) > literal(Relation::kMax))
+    Fail(fields.Require("min"), "'min' is above 'max'");
   if (subject && tests.empty()) {
     fields.RefuseOthers();
     Fail(*subject, "'of' needs a test, such as 'min: 0'");

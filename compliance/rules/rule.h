@@ -122,8 +122,9 @@ struct Gathering {
 struct Rule {
   std::string key{};
   std::vector<std::string> prefixes{};  // Keys that begin so count as `key`.
-  std::vector<RoundRange> rounds{};     
-  std::vector<RoundRange> younger_than{};  // Rounds that accepted results before the rule was applied to them.
+  std::vector<RoundRange> rounds{};
+  std::vector<RoundRange>
+      younger_than{};  // Rounds that accepted results before the rule was applied to them.
   std::shared_ptr<const Selector> when{};
   int level = 1;
   std::string help{};

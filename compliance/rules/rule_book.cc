@@ -102,8 +102,7 @@ Ruleset RuleBook::Infer(const std::vector<Ruleset>& candidates, std::string_view
   if (fitting.empty()) fitting = candidates;
   Ruleset chosen = fitting.front();
   for (const Ruleset older : fitting) {
-    if (older.usage == chosen.usage && IsPlausibleDate(time_ms) &&
-        time_ms < PublishedMs(older).value_or(0))
+    if (older.usage == chosen.usage && IsPlausibleDate(time_ms) && time_ms < PublishedMs(older).value_or(0))
       chosen = older;
   }
   return chosen;

@@ -43,7 +43,8 @@ std::shared_ptr<const Roster> ReadRoster(YamlNode node) {
 std::shared_ptr<const Schedule> ReadSchedule(YamlNode node) {
   Fields fields(node);
   Schedule schedule{ReadMemberPath(fields.Require("of")), ReadOperand(fields.Require("every"))};
-  if (const auto* every = std::get_if<Value>(&schedule.every); every != nullptr && !(every->ToNumber() > 0)) Fail(node, "'every' must be above 0");
+  if (const auto* every = std::get_if<Value>(&schedule.every); every != nullptr && !(every->ToNumber() > 0))
+    Fail(node, "'every' must be above 0");
   fields.Read("first", schedule.first, ReadOperand);
   fields.Read("any_offset", schedule.any_offset, ReadFlag);
   fields.Read("within", schedule.within, ReadNumber);
@@ -68,7 +69,9 @@ std::vector<Condition> ReadConditions(YamlNode node) {
 void TakeScope(Fields& fields, Rule& rule) {
   if (const auto node = fields.Take("rounds")) {
     const std::vector<RoundRange> outer = std::exchange(rule.rounds, ReadEach(*node, ReadRange));
-    const auto overlap = [](const RoundRange& a, const RoundRange& b) { return a.usage == b.usage && a.first <= b.last && b.first <= a.last; };
+    const auto overlap = [](const RoundRange& a, const RoundRange& b) {
+      return a.usage == b.usage && a.first <= b.last && b.first <= a.last;
+    };
     if (std::ranges::find_first_of(rule.rounds, outer, overlap) == rule.rounds.end())
       Fail(*node, "these rounds are none of those of the file or the group");
   }
@@ -179,7 +182,8 @@ std::vector<Section> ReadSections(YamlNode root) {
     const auto lines = root.Find(name);
     if (!lines) continue;
     sections.push_back({std::string(name == "rules" ? "" : name), benchmark ? ReadText(*benchmark) : ""});
-    ReadLines(*lines, {.rounds = ReadEach(Fields(root).Require("rounds"), ReadRange)}, 0, sections.back().rules);
+    ReadLines(*lines, {.rounds = ReadEach(Fields(root).Require("rounds"), ReadRange)}, 0,
+              sections.back().rules);
   }
   return sections;
 }

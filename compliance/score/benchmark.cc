@@ -23,7 +23,8 @@ void TakeTarget(const Rule& rule, Benchmark& benchmark) {
     benchmark.progress = rule.gathering->by.member;
   }
   for (const Condition& condition : rule.target) {
-    if (const auto bound = TellingBound(condition)) benchmark.targets.push_back({condition.subject.member, *bound});
+    if (const auto bound = TellingBound(condition))
+      benchmark.targets.push_back({condition.subject.member, *bound});
   }
 }
 

@@ -20,11 +20,13 @@ bool Mentions(std::string_view record, const Tags&... tags) {
 }  // namespace
 
 bool ConvergenceReader::Wants(std::string_view record) const {
-  return Mentions(record, tag::kEvalAccuracy, tag::kEvalError, tag::kGlobalBatchSize, tag::kSubmissionBenchmark, tag::kRunStop) ||
+  return Mentions(record, tag::kEvalAccuracy, tag::kEvalError, tag::kGlobalBatchSize,
+                  tag::kSubmissionBenchmark, tag::kRunStop) ||
          (from_samples_ && Mentions(record, tag::kTrainSamples));
 }
 
-void ConvergenceReader::SetBenchmark(const Benchmark& benchmark, const RoundRules& rules, bool allows_samples) {
+void ConvergenceReader::SetBenchmark(const Benchmark& benchmark, const RoundRules& rules,
+                                     bool allows_samples) {
   from_samples_ = from_samples_ && allows_samples;
   unit_ = benchmark.progress;
   gathered_ = benchmark.gathered;
@@ -33,9 +35,10 @@ void ConvergenceReader::SetBenchmark(const Benchmark& benchmark, const RoundRule
 
 void ConvergenceReader::Fault(const Place& place, const std::string& cause) {
   if (convergence_.fault) return;
-  convergence_.fault = KeptPlace(place).Locate({.rule = "convergence-unknown",
-                                                .message = "the convergence test cannot read this log: " + cause,
-                                                .help = "mend the record; the official test stops with an error at it"});
+  convergence_.fault =
+      KeptPlace(place).Locate({.rule = "convergence-unknown",
+                               .message = "the convergence test cannot read this log: " + cause,
+                               .help = "mend the record; the official test stops with an error at it"});
 }
 
 void ConvergenceReader::Accept(const Event* event, const Place& place) {
@@ -44,7 +47,8 @@ void ConvergenceReader::Accept(const Event* event, const Place& place) {
     convergence_.batch = KeptValue(event->value).value();
     convergence_.batch_place.Keep(place);
   }
-  if (Mentions(place.text, tag::kSubmissionBenchmark)) convergence_.benchmark = KeptValue(event->value).value();
+  if (Mentions(place.text, tag::kSubmissionBenchmark))
+    convergence_.benchmark = KeptValue(event->value).value();
   if (from_samples_) {
     if (Mentions(place.text, tag::kTrainSamples)) latest_ = event->value.ToNumber();
   } else if (Mentions(place.text, tag::kEvalAccuracy, tag::kEvalError)) {
@@ -57,12 +61,16 @@ void ConvergenceReader::AcceptEvaluation(const Event& event, const Place& place)
   const Value* progress = event.metadata.Find(unit_);
   latest_ = progress == nullptr ? std::nullopt : progress->ToNumber();
   if (progress == nullptr || (!latest_ && (gathered_ != nullptr || unit_ == "epoch_num")))
-    return Fault(place, fmt::format("it takes this record for an evaluation, and finds no number {} in its metadata", unit_));
+    return Fault(
+        place,
+        fmt::format("it takes this record for an evaluation, and finds no number {} in its metadata", unit_));
   if (gathered_ == nullptr || std::isnan(*latest_)) return;
   const Value* metric = MemberOf(event, gathered_->gathering->named);
   if (metric == nullptr) return Fault(place, "the evaluation has no " + gathered_->gathering->named.member);
   const auto* name = metric->As<std::string>();
-  const auto is_judged = [&](const Condition& condition) { return name != nullptr && condition.subject.member == *name; };
+  const auto is_judged = [&](const Condition& condition) {
+    return name != nullptr && condition.subject.member == *name;
+  };
   if (scores_.size() > Gatherer::kMaxRecords) return;
   Value::Object& scores = scores_[*latest_];
   if (std::ranges::none_of(gathered_->target, is_judged)) return;
@@ -92,9 +100,11 @@ void ConvergenceReader::AcceptStop(const Event& event, const Place& place) {
   if (status == nullptr) return Fault(place, "run_stop has no status");
   if (*status != Value("success")) return;
   std::optional<double> progress = gathered_ != nullptr ? FirstOnTarget(place) : latest_;
-  if (!progress || std::isnan(*progress)) return Fault(place, "run_stop says \"success\", and no evaluation before it says when");
+  if (!progress || std::isnan(*progress))
+    return Fault(place, "run_stop says \"success\", and no evaluation before it says when");
   // Python's round(x, 3), which goes by the decimal digits.
-  if (unit_ == "epoch_num" && !from_samples_) progress = std::strtod(fmt::format("{:.3f}", *progress).c_str(), nullptr);
+  if (unit_ == "epoch_num" && !from_samples_)
+    progress = std::strtod(fmt::format("{:.3f}", *progress).c_str(), nullptr);
   convergence_.progress = progress;
 }
 

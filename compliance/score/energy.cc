@@ -32,15 +32,18 @@ using Key = PowerRecord::Key;
 
 // As in the official summarizer, records that cannot be read are passed over.
 std::vector<PowerRecord> ReadPowerRecords(const std::string& path) {
-  static constexpr std::array<std::string_view, 5> kKeys = {"power_measurement_start", "power_measurement_stop", "power_reading",
+  static constexpr std::array<std::string_view, 5> kKeys = {"power_measurement_start",
+                                                            "power_measurement_stop", "power_reading",
                                                             "conversion_eff", "interconnect_power_est"};
   std::vector<PowerRecord> records;
   Event event;
   LineScanner scanner([&](const MarkedLine& line) {
     const std::string_view record = FindRecord(line.text, LineFormat::kMllog);
-    if (record.empty() || ParseRecord(record, LineFormat::kMllog, event) || !std::isfinite(event.time_ms)) return;
+    if (record.empty() || ParseRecord(record, LineFormat::kMllog, event) || !std::isfinite(event.time_ms))
+      return;
     if (const auto* key = std::ranges::find(kKeys, event.key); key != kKeys.end())
-      records.push_back({static_cast<Key>(key - kKeys.begin()), event.time_ms, event.value.ToNumber().value_or(NAN)});
+      records.push_back(
+          {static_cast<Key>(key - kKeys.begin()), event.time_ms, event.value.ToNumber().value_or(NAN)});
   });
   RequireRegularFile(path);
   ReadPieces(path, [&](std::string_view piece) {
@@ -89,13 +92,17 @@ NodePower MeanNodePower(std::vector<PowerRecord> records, const std::string& pat
 std::string GapIn(const std::vector<double>& times_ms, const Run& run) {
   const double covered = std::min(times_ms.back(), *run.stop_ms) - std::max(times_ms.front(), *run.start_ms);
   if (const double length = *run.stop_ms - *run.start_ms; length - covered > kMaxGapMs)
-    return fmt::format("the power readings cover {:.0f} s of the run's {:.0f} s", std::max(covered, 0.0) / 1000, length / 1000);
-  if (const double mean = (times_ms.back() - times_ms.front()) / static_cast<double>(times_ms.size() - 1); mean > kMaxMeanGapMs)
+    return fmt::format("the power readings cover {:.0f} s of the run's {:.0f} s",
+                       std::max(covered, 0.0) / 1000, length / 1000);
+  if (const double mean = (times_ms.back() - times_ms.front()) / static_cast<double>(times_ms.size() - 1);
+      mean > kMaxMeanGapMs)
     return fmt::format("the power readings come every {:.1f} s, expected every second", mean / 1000);
   const auto pause = std::ranges::adjacent_find(times_ms, [&](double from, double to) {
     return std::min(to, *run.stop_ms) - std::max(from, *run.start_ms) > kMaxGapMs;
   });
-  return pause == times_ms.end() ? "" : fmt::format("the power readings pause for {:.0f} s", (pause[1] - pause[0]) / 1000);
+  return pause == times_ms.end()
+             ? ""
+             : fmt::format("the power readings pause for {:.0f} s", (pause[1] - pause[0]) / 1000);
 }
 
 double SumWatts(const Run& run, const std::string& folder, std::vector<Finding>& findings) {
@@ -110,14 +117,17 @@ double SumWatts(const Run& run, const std::string& folder, std::vector<Finding>&
       watts += power.watts;
       ++nodes;
       if (const std::string gap = GapIn(power.times_ms, run); !gap.empty()) {
-        findings.push_back({.severity = Severity::kAdvice,
-                            .rule = "power-gap",
-                            .message = gap,
-                            .help = "read each meter once a second from run_start to run_stop, by the clock of the run's log",
-                            .file = path});
+        findings.push_back(
+            {.severity = Severity::kAdvice,
+             .rule = "power-gap",
+             .message = gap,
+             .help =
+                 "read each meter once a second from run_start to run_stop, by the clock of the run's log",
+             .file = path});
       }
     }
-    if (!std::isfinite(watts)) throw Error(path + ": a value is no number, or no time passes between its marks");
+    if (!std::isfinite(watts))
+      throw Error(path + ": a value is no number, or no time passes between its marks");
   }
   if (nodes == 0) throw Error(folder + ": it holds no node_*.txt");
   return watts;

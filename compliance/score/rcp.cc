@@ -38,7 +38,8 @@ void RcpCurve::Prune() {
   for (size_t i = 0; i < points_.size(); ++i) {
     RcpPoint& point = points_[i];
     const bool inner = left != nullptr && i + 1 < points_.size();
-    point.pruned = point.batch < fastest || (inner && point.mean > Between(*left, points_[i + 1], point.batch, &RcpPoint::mean));
+    point.pruned = point.batch < fastest ||
+                   (inner && point.mean > Between(*left, points_[i + 1], point.batch, &RcpPoint::mean));
     if (!point.pruned) left = &point;
   }
 }
@@ -62,11 +63,13 @@ std::optional<RcpPoint> RcpCurve::At(double batch) const {
   if (around.size() < 2) return around.empty() ? std::nullopt : std::optional(around[0]);
   const double mean = Between(around[0], around[1], batch, &RcpPoint::mean);
   const double deviation = Between(around[0], around[1], batch, &RcpPoint::deviation);
-  return RcpPoint{batch, mean, deviation, Lowered(LowestAcceptedMean(mean, deviation, 2 * runs_, runs_ - 2), slack_, mean)};
+  return RcpPoint{batch, mean, deviation,
+                  Lowered(LowestAcceptedMean(mean, deviation, 2 * runs_, runs_ - 2), slack_, mean)};
 }
 
 RcpTest TestConvergence(RcpCurve curve, double batch, double mean) {
-  RcpTest test{.curve = std::move(curve), .verdict = RcpTest::Verdict::kUncovered, .batch = batch, .mean = mean};
+  RcpTest test{
+      .curve = std::move(curve), .verdict = RcpTest::Verdict::kUncovered, .batch = batch, .mean = mean};
   test.reference = test.curve.At(batch);
   if (test.reference && mean >= test.reference->limit) {
     test.verdict = RcpTest::Verdict::kPassed;

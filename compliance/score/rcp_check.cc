@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "compliance/reader/kept_value.h"
 #include "compliance/figures.h"
+#include "compliance/reader/kept_value.h"
 #include "compliance/score/statistics.h"
 #include "logger/tags/tags.h"
 
@@ -18,15 +18,22 @@ constexpr double kNever = 1e9;
 std::optional<Finding> WhyUnreadable(const Run& run, const Run& first) {
   const Convergence& own = run.convergence;
   if (own.fault) return own.fault;
-  Finding finding{.rule = "convergence-unknown", .key = std::string(tag::kGlobalBatchSize.name),
-                  .help = "the convergence test needs one benchmark and one batch size in all logs, also in that of a failed run"};
+  Finding finding{.rule = "convergence-unknown",
+                  .key = std::string(tag::kGlobalBatchSize.name),
+                  .help =
+                      "the convergence test needs one benchmark and one batch size in all logs, also in that "
+                      "of a failed run"};
   if (!(own.batch.ToNumber() > 0)) {
-    finding.message = own.batch_place.line == 0 ? "the log has no global_batch_size" : "the batch size is taken from this record, and is no positive number";
+    finding.message = own.batch_place.line == 0
+                          ? "the log has no global_batch_size"
+                          : "the batch size is taken from this record, and is no positive number";
   } else if (own.batch != first.convergence.batch) {
-    finding.message = fmt::format("the batch size is {}, but {} in {}", Show(own.batch), Show(first.convergence.batch), first.name());
+    finding.message = fmt::format("the batch size is {}, but {} in {}", Show(own.batch),
+                                  Show(first.convergence.batch), first.name());
   } else if (own.benchmark != first.convergence.benchmark) {
     finding.key = tag::kSubmissionBenchmark.name;
-    finding.message = fmt::format("the benchmark is {}, but {} in {}", Show(own.benchmark), Show(first.convergence.benchmark), first.name());
+    finding.message = fmt::format("the benchmark is {}, but {} in {}", Show(own.benchmark),
+                                  Show(first.convergence.benchmark), first.name());
     return finding;
   } else {
     return std::nullopt;
@@ -43,9 +50,11 @@ std::optional<Finding> WhyUntestable(const Result& result, const Benchmark& benc
     }
     if (!run.convergence.progress) failed.push_back(run.name());
   }
-  if (std::cmp_less_equal(failed.size(), benchmark.trimmed) && failed.size() < result.runs.size()) return std::nullopt;
+  if (std::cmp_less_equal(failed.size(), benchmark.trimmed) && failed.size() < result.runs.size())
+    return std::nullopt;
   return Finding{.rule = "not-converged",
-                 .message = fmt::format("{} of {} runs lack a run_stop with the status \"success\": {}", failed.size(), result.runs.size(), fmt::join(failed, ", ")),
+                 .message = fmt::format("{} of {} runs lack a run_stop with the status \"success\": {}",
+                                        failed.size(), result.runs.size(), fmt::join(failed, ", ")),
                  .expected = fmt::format("at most {}", benchmark.trimmed),
                  .found = std::to_string(failed.size()),
                  .help = "make a new set of runs, with hyperparameters that converge",
@@ -55,7 +64,8 @@ std::optional<Finding> WhyUntestable(const Result& result, const Benchmark& benc
 double MeanProgress(const Result& result, size_t trimmed) {
   std::vector<double> progress;
   for (const Run& run : result.runs) {
-    if (run.convergence.progress || result.runs.size() > 2 * trimmed) progress.push_back(run.convergence.progress.value_or(kNever));
+    if (run.convergence.progress || result.runs.size() > 2 * trimmed)
+      progress.push_back(run.convergence.progress.value_or(kNever));
   }
   return OlympicMean(progress, trimmed);
 }
@@ -65,16 +75,19 @@ Finding DescribeFailure(const RcpTest& test, const std::string& unit) {
   if (test.verdict == RcpTest::Verdict::kTooFast) {
     const std::string limit = ShowFigure(test.reference->limit);
     return {.rule = "too-fast",
-            .message = fmt::format("the runs converge at {} {} on average, expected at least {}", unit, ShowFigure(*test.mean), limit),
+            .message = fmt::format("the runs converge at {} {} on average, expected at least {}", unit,
+                                   ShowFigure(*test.mean), limit),
             .expected = "at least " + limit,
             .found = ShowFigure(*test.mean),
             .help = "look for what makes the runs learn faster than the reference" + waiver};
   }
   const std::vector<RcpPoint> kept = test.curve.Kept();
-  const std::string range = fmt::format("{} to {}", ShowFigure(kept.front().batch), ShowFigure(kept.back().batch));
+  const std::string range =
+      fmt::format("{} to {}", ShowFigure(kept.front().batch), ShowFigure(kept.back().batch));
   return {.rule = "batch-not-covered",
           .key = std::string(tag::kGlobalBatchSize.name),
-          .message = fmt::format("the batch size is {}, and the reference points cover {}{}", ShowFigure(*test.batch), range,
+          .message = fmt::format("the batch size is {}, and the reference points cover {}{}",
+                                 ShowFigure(*test.batch), range,
                                  test.reference ? "; the runs converge faster than the smallest allows" : ""),
           .expected = range,
           .found = ShowFigure(*test.batch),
@@ -98,7 +111,8 @@ void CheckConvergence(Result& result, const RuleBook& book, const RcpOptions& op
   std::optional<Finding> obstacle = WhyUntestable(result, benchmark);
   if (!obstacle && points.batches.empty()) {
     obstacle = {.rule = "convergence-unknown",
-                .message = fmt::format("the logs name the benchmark {}, which has no reference points", Show(benchmark.name)),
+                .message = fmt::format("the logs name the benchmark {}, which has no reference points",
+                                       Show(benchmark.name)),
                 .help = "log submission_benchmark as " + result.benchmark.name,
                 .file = result.path};
   }
@@ -106,7 +120,8 @@ void CheckConvergence(Result& result, const RuleBook& book, const RcpOptions& op
     result.rcp = {.curve = RcpCurve(of_folder, result.benchmark, options.prune)};
     return result.findings.push_back(*obstacle);
   }
-  RcpTest& test = result.rcp.emplace(TestConvergence(RcpCurve(points, benchmark, options.prune), *result.runs.front().convergence.batch.ToNumber(),
+  RcpTest& test = result.rcp.emplace(TestConvergence(RcpCurve(points, benchmark, options.prune),
+                                                     *result.runs.front().convergence.batch.ToNumber(),
                                                      MeanProgress(result, benchmark.trimmed)));
   if (!result.weak_scaling) result.scaling = test.scaling;
   if (test.passed()) return;

@@ -56,7 +56,8 @@ bool AllowsTrainSamples(std::string_view benchmark) {
 
 std::vector<ReferenceRuns> ParseReferenceRuns(const std::string& name, std::string_view json) {
   Value root;
-  if (const auto fault = ParseJsonObject(json, root)) throw Error(fmt::format("{}:{}: {}", name, fault->line, fault->cause));
+  if (const auto fault = ParseJsonObject(json, root))
+    throw Error(fmt::format("{}:{}: {}", name, fault->line, fault->cause));
   std::vector<ReferenceRuns> batches;
   for (const auto& [title, point] : *root.As<Value::Object>()) {
     const std::string where = name + ": the point " + Show(title);
@@ -68,9 +69,12 @@ std::vector<ReferenceRuns> ParseReferenceRuns(const std::string& name, std::stri
       for (const Value& run : *list->As<Value::Array>()) runs.progress.push_back(PositiveNumber(&run));
     }
     if (runs.progress.size() < 3 || std::ranges::count(runs.progress, 0) > 0)
-      throw Error(where + " needs \"Epochs to converge\" or \"samples to converge\", a list of at least 3 positive numbers");
+      throw Error(
+          where +
+          " needs \"Epochs to converge\" or \"samples to converge\", a list of at least 3 positive numbers");
   }
-  if (batches.empty()) throw Error(name + ": it holds no reference point; see the official rcps_*.json files");
+  if (batches.empty())
+    throw Error(name + ": it holds no reference point; see the official rcps_*.json files");
   return batches;
 }
 

@@ -45,7 +45,8 @@ class RunReader {
 
  private:
   bool IsNew(std::string_view key) const {
-    return run_.first_records.size() < kMaxKeys && key.size() <= kMaxKeyBytes && !run_.first_records.contains(key);
+    return run_.first_records.size() < kMaxKeys && key.size() <= kMaxKeyBytes &&
+           !run_.first_records.contains(key);
   }
 
   void Accept(const Place& place, LineFormat format) {
@@ -77,7 +78,8 @@ class RunReader {
     const auto* name = event_.value.As<std::string>();
     if (name == nullptr || *name == benchmark_.name) return;
     std::vector<Ruleset> fitting;
-    std::ranges::copy_if(checker_.candidates(), std::back_inserter(fitting), [&](Ruleset each) { return FormatOf(each) == format; });
+    std::ranges::copy_if(checker_.candidates(), std::back_inserter(fitting),
+                         [&](Ruleset each) { return FormatOf(each) == format; });
     const Ruleset ruleset = checker_.book().Infer(fitting, *name, event_.time_ms);
     benchmark_ = DescribeBenchmark(checker_.book(), ruleset, *name);
     convergence_.SetBenchmark(benchmark_, checker_.book().Select(ruleset, 2), AllowsTrainSamples(*name));
@@ -87,22 +89,28 @@ class RunReader {
     // 0.5.0 puts the epoch and the quality into the value.
     const Value* inner = event_.value.Find("value");
     const Value& quality = inner != nullptr ? *inner : event_.value;
-    const Value* progress = inner != nullptr ? event_.value.Find("epoch") : event_.metadata.Find(benchmark_.progress);
+    const Value* progress =
+        inner != nullptr ? event_.value.Find("epoch") : event_.metadata.Find(benchmark_.progress);
     if (progress == nullptr) progress = event_.metadata.Find("epoch_num");
     if (progress == nullptr) return;
     if (const auto* members = quality.As<Value::Object>()) {
       for (const auto& [metric, member] : *members) AddPoint(metric, *progress, member);
       return;
     }
-    const Value* metric = benchmark_.gathered != nullptr ? event_.metadata.Find(benchmark_.gathered->gathering->named.member) : nullptr;
+    const Value* metric = benchmark_.gathered != nullptr
+                              ? event_.metadata.Find(benchmark_.gathered->gathering->named.member)
+                              : nullptr;
     const auto* name = metric == nullptr ? nullptr : metric->As<std::string>();
-    if (event_.key == benchmark_.quality_key || run_.curves.empty()) AddPoint(name == nullptr ? "" : *name, *progress, quality);
+    if (event_.key == benchmark_.quality_key || run_.curves.empty())
+      AddPoint(name == nullptr ? "" : *name, *progress, quality);
   }
 
   void AddPoint(const std::string& metric, const Value& progress, const Value& quality) {
     const Curve::Point point{progress.ToNumber().value_or(NAN), quality.ToNumber().value_or(NAN)};
-    const bool has_room = run_.curves.contains(metric) || (run_.curves.size() < kMaxMetrics && metric.size() <= kMaxKeyBytes);
-    if (has_room && std::isfinite(point.progress) && std::isfinite(point.quality)) run_.curves[metric].Add(point);
+    const bool has_room =
+        run_.curves.contains(metric) || (run_.curves.size() < kMaxMetrics && metric.size() <= kMaxKeyBytes);
+    if (has_room && std::isfinite(point.progress) && std::isfinite(point.quality))
+      run_.curves[metric].Add(point);
   }
 
   const Checker& checker_;
@@ -118,7 +126,9 @@ Run ReadOrExplain(const Checker& checker, const std::string& path, bool from_sam
     RequireRegularFile(path);
     return ReadRun(checker, path, from_samples);
   } catch (const Error& error) {
-    const Finding finding{.rule = std::string(kUnreadableFile), .message = error.what(), .help = "put the run's log there, as a file that anyone may read"};
+    const Finding finding{.rule = std::string(kUnreadableFile),
+                          .message = error.what(),
+                          .help = "put the run's log there, as a file that anyone may read"};
     return {.report = {.path = path, .ruleset = checker.candidates().front(), .findings = {finding}}};
   }
 }
@@ -140,7 +150,8 @@ std::optional<double> Run::minutes() const {
 }
 
 std::optional<double> Run::progress() const {
-  return convergence.progress || curves.empty() ? convergence.progress : curves.begin()->second.points().back().progress;
+  return convergence.progress || curves.empty() ? convergence.progress
+                                                : curves.begin()->second.points().back().progress;
 }
 
 std::string Run::name() const { return std::filesystem::path(report.path).filename(); }
@@ -155,10 +166,12 @@ Run ReadRun(const Checker& checker, const std::string& path, bool from_samples) 
   return reader.Finish(checker.CheckFile(path, [&](const MarkedLine& line) { reader.Accept(line); }));
 }
 
-RunSet ReadRuns(const Checker& checker, const std::vector<std::string>& paths, const ReadingOptions& options) {
+RunSet ReadRuns(const Checker& checker, const std::vector<std::string>& paths,
+                const ReadingOptions& options) {
   std::vector<Run> runs(paths.size());
   ForEachInParallel(
-      runs.size(), options.jobs, [&](size_t i) { runs[i] = ReadOrExplain(checker, paths[i], options.from_samples); },
+      runs.size(), options.jobs,
+      [&](size_t i) { runs[i] = ReadOrExplain(checker, paths[i], options.from_samples); },
       [&](size_t i) {
         if (options.progress) options.progress(i + 1, runs.size());
       });
@@ -171,7 +184,8 @@ RunSet ReadRuns(const Checker& checker, const std::vector<std::string>& paths, c
   const Checker again(fixed, checker.book());
   ForEachInParallel(runs.size(), options.jobs, [&](size_t i) {
     const Report& report = runs[i].report;
-    const bool fits = report.ruleset == ruleset && runs[i].unit == DescribeBenchmark(checker.book(), ruleset, report.benchmark).progress;
+    const bool fits = report.ruleset == ruleset &&
+                      runs[i].unit == DescribeBenchmark(checker.book(), ruleset, report.benchmark).progress;
     if (!fits) runs[i] = ReadOrExplain(again, paths[i], options.from_samples);
   });
   return {ruleset, std::move(runs)};

@@ -41,7 +41,7 @@ struct Run {
   std::map<std::string, Logged, std::less<>> first_records{};  // Of the first 500 keys.
   std::vector<Seed> seeds{};                                   // The first 100,000.
   Convergence convergence{};
-  std::string unit{};  // Of progress.
+  std::string unit{};                     // Of progress.
   std::map<std::string, Curve> curves{};  // By metric.
 };
 

@@ -39,13 +39,14 @@ void CheckScalingFile(Result& result) {
   if (stored && std::abs(*stored - FactorOf(result)) < 1e-6) return;
   const std::string found = stored ? fmt::format("{:.6f}", *stored) : "none that can be read";
   const std::string expected = fmt::format("{:.6f}", FactorOf(result));
-  result.findings.push_back({.severity = Severity::kAdvice,
-                             .rule = "stale-scaling",
-                             .message = fmt::format("the scaling factor is {}, but the file has {}", expected, found),
-                             .expected = expected,
-                             .found = found,
-                             .help = "the official summarizer would apply the file; remove it, or renew it with --write-scaling",
-                             .file = path});
+  result.findings.push_back(
+      {.severity = Severity::kAdvice,
+       .rule = "stale-scaling",
+       .message = fmt::format("the scaling factor is {}, but the file has {}", expected, found),
+       .expected = expected,
+       .found = found,
+       .help = "the official summarizer would apply the file; remove it, or renew it with --write-scaling",
+       .file = path});
 }
 
 bool WriteScalingFile(const Result& result) {
@@ -54,7 +55,8 @@ bool WriteScalingFile(const Result& result) {
   // A link is replaced, so that a submission cannot aim this at another file.
   std::error_code ignored;
   std::filesystem::remove(path, ignored);
-  if (std::filesystem::is_symlink(path, ignored) || !(std::ofstream(path) << ToJson(Value::Object{{"scaling_factor", FactorOf(result)}}) << std::flush))
+  if (std::filesystem::is_symlink(path, ignored) ||
+      !(std::ofstream(path) << ToJson(Value::Object{{"scaling_factor", FactorOf(result)}}) << std::flush))
     throw Error(path + ": cannot write it; check the folder's permissions");
   return true;
 }

@@ -5,10 +5,10 @@
 #include <filesystem>
 #include <map>
 
+#include "compliance/figures.h"
 #include "compliance/reader/folder.h"
 #include "compliance/reader/json_file.h"
 #include "compliance/score/energy.h"
-#include "compliance/figures.h"
 #include "compliance/score/scaling_file.h"
 #include "compliance/score/timing.h"
 #include "logger/status.h"
@@ -25,8 +25,14 @@ RunSet ReadFolder(const Checker& checker, const std::string& folder, const Readi
   }
   const bool named = paths.contains(LogName::kSurely);
   RunSet set = ReadRuns(checker, paths[named ? LogName::kSurely : LogName::kPerhaps], options);
-  if (!named) std::erase_if(set.runs, [](const Run& run) { return !run.report.resembles_a_log && run.report.findings.at(0).rule != kUnreadableFile; });
-  if (set.runs.empty()) throw Error(folder + ": the folder holds no log; give the folder of one benchmark's runs, or use `mlcomply audit` for a submission");
+  if (!named)
+    std::erase_if(set.runs, [](const Run& run) {
+      return !run.report.resembles_a_log && run.report.findings.at(0).rule != kUnreadableFile;
+    });
+  if (set.runs.empty())
+    throw Error(folder +
+                ": the folder holds no log; give the folder of one benchmark's runs, or use `mlcomply audit` "
+                "for a submission");
   return set;
 }
 
@@ -41,7 +47,8 @@ std::optional<std::string> DivisionOfSystem(const fs::path& system) {
   if (system.parent_path().filename() != "results") return std::nullopt;
   try {
     Value description;
-    const fs::path path = system.parent_path().parent_path() / "systems" / (system.filename().string() + ".json");
+    const fs::path path =
+        system.parent_path().parent_path() / "systems" / (system.filename().string() + ".json");
     if (ParseJsonObject(ReadRawBeginning(path, kMaxJsonFileBytes + 1), description)) return std::nullopt;
     const Value* division = description.Find("division");
     for (const char* known : {"closed", "open"}) {
@@ -57,17 +64,21 @@ void NoteRunCount(Result& result) {
   const int needed = result.benchmark.runs;
   if (result.provisional) {
     const auto runs = result.weak_scaling ? result.models : std::ssize(result.runs);
-    result.findings.push_back({.severity = Severity::kWarning,
-                               .rule = "provisional",
-                               .message = fmt::format("the score is provisional: it has {}, and a result takes {}", Counted(runs, "run"), needed),
-                               .help = "make " + Counted(needed - runs, "more run"),
-                               .file = result.path});
+    result.findings.push_back(
+        {.severity = Severity::kWarning,
+         .rule = "provisional",
+         .message = fmt::format("the score is provisional: it has {}, and a result takes {}",
+                                Counted(runs, "run"), needed),
+         .help = "make " + Counted(needed - runs, "more run"),
+         .file = result.path});
   } else if (result.window) {
-    result.findings.push_back({.severity = Severity::kWarning,
-                               .rule = "wrong-run-count",
-                               .message = fmt::format("the folder has {} logs, and a submission holds exactly {}", result.runs.size(), needed),
-                               .help = "submit the runs of the window, and keep the others for the review",
-                               .file = result.path});
+    result.findings.push_back(
+        {.severity = Severity::kWarning,
+         .rule = "wrong-run-count",
+         .message = fmt::format("the folder has {} logs, and a submission holds exactly {}",
+                                result.runs.size(), needed),
+         .help = "submit the runs of the window, and keep the others for the review",
+         .file = result.path});
   }
 }
 
@@ -77,11 +88,13 @@ Result ScoreFolder(const Checker& checker, const std::string& folder, const Scor
   RunSet set = ReadFolder(checker, folder, options.reading);
   const fs::path parent = (fs::absolute(folder) / "..").lexically_normal().parent_path();
   const bool hpc = set.ruleset.usage == Usage::kHpc;
-  Result result{.path = folder,
-                .ruleset = set.ruleset,
-                .benchmark = DescribeBenchmark(checker.book(), set.ruleset, Commonest(set.runs, &Report::benchmark)),
-                .division = DivisionOfSystem(hpc ? parent.parent_path() : parent).value_or(Commonest(set.runs, &Report::division)),
-                .weak_scaling = options.weak_scaling || (hpc && parent.filename() == "weak")};
+  Result result{
+      .path = folder,
+      .ruleset = set.ruleset,
+      .benchmark = DescribeBenchmark(checker.book(), set.ruleset, Commonest(set.runs, &Report::benchmark)),
+      .division = DivisionOfSystem(hpc ? parent.parent_path() : parent)
+                      .value_or(Commonest(set.runs, &Report::division)),
+      .weak_scaling = options.weak_scaling || (hpc && parent.filename() == "weak")};
   // Points of one's own are given in order to be used.
   if (!options.rcp.custom.empty() && result.division != "closed")
     throw Error(folder + ": the convergence test is for the closed division; leave out --custom_rcps");
@@ -109,20 +122,25 @@ void Conclude(Result& result, const CheckOptions& options) {
   for (const Run& run : result.runs) {
     if (!Passes(run.report.findings, {.werror = options.werror})) failed.push_back(run.name());
   }
-  const bool tolerated = std::cmp_less_equal(failed.size(), result.benchmark.trimmed) && failed.size() < result.runs.size();
+  const bool tolerated =
+      std::cmp_less_equal(failed.size(), result.benchmark.trimmed) && failed.size() < result.runs.size();
   if (!failed.empty()) {
     result.findings.push_back(
         {.severity = tolerated ? Severity::kWarning : Severity::kError,
          .rule = tolerated ? "dropped-run" : "too-many-failed-runs",
-         .message = fmt::format("{} of {} runs {} not comply, and a result may have {}: {}", failed.size(), result.runs.size(),
-                                failed.size() == 1 ? "does" : "do", result.benchmark.trimmed, fmt::join(failed, ", ")),
-         .help = tolerated ? "the rules mean this for a run that did not converge; see whether that is the cause" : "mend what their findings say, and run again",
+         .message = fmt::format("{} of {} runs {} not comply, and a result may have {}: {}", failed.size(),
+                                result.runs.size(), failed.size() == 1 ? "does" : "do",
+                                result.benchmark.trimmed, fmt::join(failed, ", ")),
+         .help = tolerated
+                     ? "the rules mean this for a run that did not converge; see whether that is the cause"
+                     : "mend what their findings say, and run again",
          .file = result.path});
   }
   for (const Run& run : result.runs) {
     for (Finding finding : run.report.findings) {
       if (finding.file.empty()) finding.file = run.report.path;
-      if (tolerated && finding.severity == Severity::kError && finding.rule != kUnreadableFile) finding.severity = Severity::kWarning;
+      if (tolerated && finding.severity == Severity::kError && finding.rule != kUnreadableFile)
+        finding.severity = Severity::kWarning;
       result.findings.push_back(std::move(finding));
     }
   }

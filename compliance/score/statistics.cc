@@ -18,7 +18,8 @@ double Sum(std::span<const double> values) {
   std::array<double, kLanes> lane{};
   const size_t whole = values.size() / kLanes * kLanes;
   for (size_t i = 0; i < whole; ++i) lane[i % kLanes] += values[i];
-  const double lanes = ((lane[0] + lane[1]) + (lane[2] + lane[3])) + ((lane[4] + lane[5]) + (lane[6] + lane[7]));
+  const double lanes =
+      ((lane[0] + lane[1]) + (lane[2] + lane[3])) + ((lane[4] + lane[5]) + (lane[6] + lane[7]));
   return std::accumulate(values.begin() + static_cast<ptrdiff_t>(whole), values.end(), lanes);
 }
 
@@ -28,7 +29,8 @@ double Mean(std::span<const double> values) { return Sum(values) / static_cast<d
 
 double OlympicMean(std::vector<double> values, size_t trimmed) {
   std::ranges::sort(values);
-  return Mean(values.size() > 2 * trimmed ? std::span(values).subspan(trimmed, values.size() - 2 * trimmed) : values);
+  return Mean(values.size() > 2 * trimmed ? std::span(values).subspan(trimmed, values.size() - 2 * trimmed)
+                                          : values);
 }
 
 double Deviation(std::span<const double> values) {

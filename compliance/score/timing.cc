@@ -26,15 +26,19 @@ Indices SortedBy(const Result& result, double (*figure)(const ScoredRun&)) {
   return order;
 }
 
-std::optional<double> IfFinite(double number) { return std::isfinite(number) ? std::optional(number) : std::nullopt; }
+std::optional<double> IfFinite(double number) {
+  return std::isfinite(number) ? std::optional(number) : std::nullopt;
+}
 
 Window MedianWindow(const Result& result) {
-  const Indices order = SortedBy(result, [](const ScoredRun& run) { return IfFinite(run.start_ms.value_or(NAN)).value_or(INFINITY); });
+  const Indices order = SortedBy(
+      result, [](const ScoredRun& run) { return IfFinite(run.start_ms.value_or(NAN)).value_or(INFINITY); });
   const size_t length = result.benchmark.runs;
   std::vector<std::pair<double, size_t>> scores;
   for (size_t first = 0; first + length <= order.size(); ++first) {
     std::vector<double> minutes;
-    for (const size_t i : std::span(order).subspan(first, length)) minutes.push_back(MinutesOf(result.runs[i]));
+    for (const size_t i : std::span(order).subspan(first, length))
+      minutes.push_back(MinutesOf(result.runs[i]));
     scores.emplace_back(OlympicMean(minutes, result.benchmark.trimmed), first);
   }
   std::ranges::sort(scores);
@@ -64,7 +68,8 @@ void ScoreStrong(Result& result) {
     result.joules = IfFinite(Mean(joules));
   }
   result.provisional = std::cmp_less(order.size(), result.benchmark.runs);
-  if (result.benchmark.runs > 0 && std::cmp_greater(order.size(), result.benchmark.runs)) result.window = MedianWindow(result);
+  if (result.benchmark.runs > 0 && std::cmp_greater(order.size(), result.benchmark.runs))
+    result.window = MedianWindow(result);
 }
 
 double InstanceScale(const Run& run) {
@@ -90,13 +95,15 @@ void ScoreWeak(Result& result) {
   result.minutes = IfFinite((stop_ms - start_ms) / 60 / 1000);
   result.provisional = result.models < result.benchmark.runs;
   std::ranges::sort(joules);
-  if (joules.size() > 1 && std::cmp_equal(joules.size(), result.models)) result.joules = Mean(std::span(joules).subspan(1));
+  if (joules.size() > 1 && std::cmp_equal(joules.size(), result.models))
+    result.joules = Mean(std::span(joules).subspan(1));
 }
 
 }  // namespace
 
 void ScoreTime(Result& result) {
-  for (ScoredRun& run : result.runs) run.fate = run.compliant() && run.minutes() ? Fate::kKept : Fate::kNotCompliant;
+  for (ScoredRun& run : result.runs)
+    run.fate = run.compliant() && run.minutes() ? Fate::kKept : Fate::kNotCompliant;
   result.weak_scaling ? ScoreWeak(result) : ScoreStrong(result);
 }
 

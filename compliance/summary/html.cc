@@ -16,53 +16,67 @@ namespace {
 // With more results than this, each begins folded.
 constexpr size_t kUnfoldedResults = 3;
 
-std::string Verdict(bool passed) { return fmt::format(R"(<span class="{0}">{0}</span>)", passed ? "PASS" : "FAIL"); }
+std::string Verdict(bool passed) {
+  return fmt::format(R"(<span class="{0}">{0}</span>)", passed ? "PASS" : "FAIL");
+}
 
 // With `links`, the first column holds verdicts, and each row's name leads to that result.
 std::string RenderTable(const Table& table, const std::vector<size_t>& links = {}) {
   const auto style = [&](size_t column) { return table.columns[column].numbers ? R"( class="number")" : ""; };
   std::string html = R"(<div class="scroll"><table><tr>)";
-  for (size_t i = 0; i < table.columns.size(); ++i) html += fmt::format("<th{}>{}</th>", style(i), Escaped(table.columns[i].title));
+  for (size_t i = 0; i < table.columns.size(); ++i)
+    html += fmt::format("<th{}>{}</th>", style(i), Escaped(table.columns[i].title));
   for (size_t row = 0; row < table.rows.size(); ++row) {
     const std::vector<std::string>& cells = table.rows[row];
     html += "</tr>\n<tr>";
     if (!links.empty())
-      html += fmt::format(R"(<td>{}</td><td class="name"><a href="#r{}">{}</a></td>)", Verdict(cells[0] == "PASS"), links[row], Escaped(cells[1]));
-    for (size_t i = links.empty() ? 0 : 2; i < cells.size(); ++i) html += fmt::format("<td{}>{}</td>", style(i), Escaped(cells[i]));
+      html += fmt::format(R"(<td>{}</td><td class="name"><a href="#r{}">{}</a></td>)",
+                          Verdict(cells[0] == "PASS"), links[row], Escaped(cells[1]));
+    for (size_t i = links.empty() ? 0 : 2; i < cells.size(); ++i)
+      html += fmt::format("<td{}>{}</td>", style(i), Escaped(cells[i]));
   }
   return html + "</tr></table></div>\n";
 }
 
 std::string RenderFinding(const FindingGroup& group, const std::string& root) {
   const Finding& finding = *group.first;
-  const std::string file = root.empty() ? finding.file : std::filesystem::path(finding.file).lexically_proximate(root).string();
-  std::string html = fmt::format(R"(<div class="finding {0}"><p><b>{0}[{1}]</b> {2}</p><p class="soft">{3}{4}</p>)", SeverityName(finding.severity), Escaped(finding.rule),
-                                 Escaped(finding.message), Escaped(file), finding.line == 0 ? "" : fmt::format(":{}", finding.line));
+  const std::string file =
+      root.empty() ? finding.file : std::filesystem::path(finding.file).lexically_proximate(root).string();
+  std::string html =
+      fmt::format(R"(<div class="finding {0}"><p><b>{0}[{1}]</b> {2}</p><p class="soft">{3}{4}</p>)",
+                  SeverityName(finding.severity), Escaped(finding.rule), Escaped(finding.message),
+                  Escaped(file), finding.line == 0 ? "" : fmt::format(":{}", finding.line));
   if (!finding.excerpt.empty()) html += "<pre>" + Escaped(finding.excerpt) + "</pre>";
-  for (const std::string& note : NotesOn(finding, group.other_files)) html += R"(<p class="soft">)" + Escaped(note) + "</p>";
+  for (const std::string& note : NotesOn(finding, group.other_files))
+    html += R"(<p class="soft">)" + Escaped(note) + "</p>";
   return html + R"(<p><span class="soft">help:</span> )" + Escaped(finding.help) + "</p></div>\n";
 }
 
 std::string Folded(const std::string& summary, const std::string& content, bool open) {
-  return fmt::format("<details{}><summary>{}</summary>\n{}</details>\n", open ? " open" : "", summary, content);
+  return fmt::format("<details{}><summary>{}</summary>\n{}</details>\n", open ? " open" : "", summary,
+                     content);
 }
 
 // Gathers the page's three parts: verdicts, findings and results.
 class Page {
  public:
-  Page(size_t results, const std::vector<std::string>& unchecked) : unfolded_(results <= kUnfoldedResults), complete_(unchecked.empty()) {
-    for (const std::string& error : unchecked) overview_ += R"(<p><span class="FAIL">Not checked</span> )" + Escaped(error) + "</p>";
+  Page(size_t results, const std::vector<std::string>& unchecked)
+      : unfolded_(results <= kUnfoldedResults), complete_(unchecked.empty()) {
+    for (const std::string& error : unchecked)
+      overview_ += R"(<p><span class="FAIL">Not checked</span> )" + Escaped(error) + "</p>";
   }
 
   void AddOverview(const std::string& html) { overview_ += html; }
 
   // Errors stand open and first. Paths are shown from `root` on.
-  void AddFindings(const std::string& title, const std::vector<Finding>& findings, const std::vector<FindingGroup>& groups, const std::string& root) {
+  void AddFindings(const std::string& title, const std::vector<Finding>& findings,
+                   const std::vector<FindingGroup>& groups, const std::string& root) {
     if (findings.empty()) return;
     std::string html;
     for (const FindingGroup& group : groups) html += RenderFinding(group, root);
     const bool grave = std::ranges::count(findings, Severity::kError, &Finding::severity) > 0;
-    const std::string summary = fmt::format(R"({} <span class="soft">{}</span>)", Escaped(title), CountFindings(findings).substr(2));
+    const std::string summary =
+        fmt::format(R"({} <span class="soft">{}</span>)", Escaped(title), CountFindings(findings).substr(2));
     (grave ? errors_ : other_findings_) += Folded(summary, html, grave || unfolded_);
   }
 
@@ -72,17 +86,21 @@ class Page {
     std::string html = fmt::format(R"(<div class="plots" id="r{}">{}</div>)", count_, RenderPlots(result));
     if (scored) {
       html += R"(<div class="figures"><dl>)";
-      for (const auto& [heading, sentence] : ExplainScore(result)) html += fmt::format("<dt>{}</dt><dd>{}</dd>", heading, Escaped(sentence));
+      for (const auto& [heading, sentence] : ExplainScore(result))
+        html += fmt::format("<dt>{}</dt><dd>{}</dd>", heading, Escaped(sentence));
       html += "</dl>" + RenderTable(RunTable(result)) + "</div>";
     }
-    results_ += Folded(fmt::format(R"({} {} <span class="soft">{}</span>)", Verdict(result.passed), Escaped(title), Escaped(Classify(result))), html, unfolded_);
+    results_ += Folded(fmt::format(R"({} {} <span class="soft">{}</span>)", Verdict(result.passed),
+                                   Escaped(title), Escaped(Classify(result))),
+                       html, unfolded_);
     return count_++;
   }
 
   void AddResults(const std::vector<Result>& results, const std::string& prefix, const std::string& root) {
     const Table table = ResultTable(results);
     std::vector<size_t> links;
-    for (size_t i = 0; i < results.size(); ++i) links.push_back(AddResult(results[i], prefix + table.rows[i][1], root, true));
+    for (size_t i = 0; i < results.size(); ++i)
+      links.push_back(AddResult(results[i], prefix + table.rows[i][1], root, true));
     if (!results.empty()) AddOverview(RenderTable(table, links));
   }
 
@@ -97,7 +115,9 @@ class Page {
 {4}<h2>Runs</h2>
 {5}<footer>Written by mlcomply. Advice does not change the official verdict.</footer></body></html>
 )",
-                       Escaped(title), kStyleSheet, complete_ || !passed ? Verdict(passed) : R"(<span class="FAIL">INCOMPLETE</span>)", overview_, findings.empty() ? "<p>None.</p>\n" : findings, results_);
+                       Escaped(title), kStyleSheet,
+                       complete_ || !passed ? Verdict(passed) : R"(<span class="FAIL">INCOMPLETE</span>)",
+                       overview_, findings.empty() ? "<p>None.</p>\n" : findings, results_);
   }
 
  private:
@@ -122,9 +142,11 @@ std::string RenderHtml(const std::vector<Audit>& audits, const std::vector<std::
   for (const Audit& audit : audits) results += audit.results.size();
   Page page(results, unchecked);
   for (const Audit& audit : audits) {
-    if (audits.size() > 1) page.AddOverview(fmt::format("<h3>{} {}</h3>", Verdict(audit.passed), Escaped(audit.path)));
+    if (audits.size() > 1)
+      page.AddOverview(fmt::format("<h3>{} {}</h3>", Verdict(audit.passed), Escaped(audit.path)));
     page.AddOverview(R"(<p class="soft">)" + Escaped(Summarise(audit)) + "</p>");
-    for (const Waiver& waiver : audit.waivers) page.AddOverview("<p>In force: " + Escaped(Describe(waiver)) + "</p>");
+    for (const Waiver& waiver : audit.waivers)
+      page.AddOverview("<p>In force: " + Escaped(Describe(waiver)) + "</p>");
     std::vector<FindingGroup> own;
     for (const Finding& finding : audit.findings) own.push_back({&finding, 0});
     std::ranges::stable_sort(own, {}, [](const FindingGroup& group) { return group.first->severity; });
@@ -132,7 +154,8 @@ std::string RenderHtml(const std::vector<Audit>& audits, const std::vector<std::
     page.AddResults(audit.results, audits.size() > 1 ? audit.path + ": " : "", audit.path);
   }
   const auto passed = std::ranges::count_if(audits, &Audit::passed);
-  return page.Render(audits.size() == 1 ? audits[0].path : HowMany(std::ssize(audits), passed, "submission"), passed == std::ssize(audits));
+  return page.Render(audits.size() == 1 ? audits[0].path : HowMany(std::ssize(audits), passed, "submission"),
+                     passed == std::ssize(audits));
 }
 
 std::string RenderHtml(const std::vector<Result>& results, const std::vector<std::string>& unchecked) {
@@ -143,7 +166,8 @@ std::string RenderHtml(const std::vector<Result>& results, const std::vector<std
 }
 
 // The logs of one folder and benchmark share their plots.
-std::string RenderHtml(std::vector<Run> logs, const RuleBook& book, const std::vector<std::string>& unchecked) {
+std::string RenderHtml(std::vector<Run> logs, const RuleBook& book,
+                       const std::vector<std::string>& unchecked) {
   Table table{{{"verdict"}, {"log"}, {"minutes", true}, {"benchmark"}, {"round"}, {"findings"}}};
   std::map<std::tuple<std::string, std::string, std::string>, size_t> indices;
   std::vector<Result> groups;
@@ -152,14 +176,20 @@ std::string RenderHtml(std::vector<Run> logs, const RuleBook& book, const std::v
   for (Run& log : logs) {
     const Report& report = log.report;
     const std::string folder = std::filesystem::path(report.path).parent_path();
-    const auto [index, fresh] = indices.try_emplace({folder, report.benchmark, ToString(report.ruleset)}, groups.size());
+    const auto [index, fresh] =
+        indices.try_emplace({folder, report.benchmark, ToString(report.ruleset)}, groups.size());
     if (fresh) {
-      groups.push_back({.path = folder.empty() ? "." : folder, .ruleset = report.ruleset, .benchmark = DescribeBenchmark(book, report.ruleset, report.benchmark),
-                        .division = report.division, .passed = true});
+      groups.push_back({.path = folder.empty() ? "." : folder,
+                        .ruleset = report.ruleset,
+                        .benchmark = DescribeBenchmark(book, report.ruleset, report.benchmark),
+                        .division = report.division,
+                        .passed = true});
     }
     links.push_back(index->second);
-    table.rows.push_back({report.passed ? "PASS" : "FAIL", report.path, log.minutes() ? fmt::format("{:.3f}", *log.minutes()) : "", report.benchmark.substr(0, 60),
-                          ToString(report.ruleset), CountFindings(report.findings).erase(0, 2)});
+    table.rows.push_back({report.passed ? "PASS" : "FAIL", report.path,
+                          log.minutes() ? fmt::format("{:.3f}", *log.minutes()) : "",
+                          report.benchmark.substr(0, 60), ToString(report.ruleset),
+                          CountFindings(report.findings).erase(0, 2)});
     Result& group = groups[index->second];
     for (const Finding& finding : report.findings) group.findings.emplace_back(finding).file = report.path;
     passed += report.passed ? 1 : 0;

@@ -9,14 +9,17 @@
 namespace mlcomply::compliance {
 namespace {
 
-Value OrNull(std::optional<double> number) { return number && std::isfinite(*number) ? Value(*number) : Value(); }
+Value OrNull(std::optional<double> number) {
+  return number && std::isfinite(*number) ? Value(*number) : Value();
+}
 Value OrNull(const std::string& text) { return text.empty() ? Value() : Value(text); }
 Value Verdict(bool passed) { return passed ? "pass" : "fail"; }
 
 Value ToValue(const RcpTest& test) {
   static constexpr std::array kOutcomes = {"passed", "too-fast", "batch-not-covered", "untestable"};
   const auto to_value = [](const RcpPoint& point) {
-    return Value::Object{{"batch", point.batch}, {"mean", point.mean}, {"deviation", point.deviation}, {"limit", OrNull(point.limit)}, {"runs", point.runs}, {"pruned", point.pruned}};
+    return Value::Object{{"batch", point.batch},         {"mean", point.mean}, {"deviation", point.deviation},
+                         {"limit", OrNull(point.limit)}, {"runs", point.runs}, {"pruned", point.pruned}};
   };
   Value::Array points;
   for (const RcpPoint& point : test.curve.points()) points.emplace_back(to_value(point));
@@ -38,8 +41,11 @@ Value WindowOf(const Result& result) {
 Value::Object ToValue(const Result& result) {
   Value::Array runs;
   for (const ScoredRun& run : result.runs) {
-    runs.emplace_back(Value::Object{{"path", run.report.path}, {"minutes", OrNull(run.minutes())}, {"progress", OrNull(run.progress())},
-                                    {"joules", OrNull(run.joules)}, {"fate", FateName(run.fate)}});
+    runs.emplace_back(Value::Object{{"path", run.report.path},
+                                    {"minutes", OrNull(run.minutes())},
+                                    {"progress", OrNull(run.progress())},
+                                    {"joules", OrNull(run.joules)},
+                                    {"fate", FateName(run.fate)}});
   }
   const Value::Object weak = {{"models", result.models}, {"instance_scale", OrNull(result.instance_scale)}};
   return {{"path", result.path},
@@ -73,9 +79,13 @@ std::string RenderJson(const Audit& audit) {
   Value::Array results;
   for (const Result& result : audit.results) results.emplace_back(ToValue(result));
   Value::Array waivers;
-  for (const Waiver& waiver : audit.waivers) waivers.emplace_back(Value::Object{{"flag", waiver.flag}, {"file", OrNull(waiver.file)}});
-  Value::Object object = {{"path", audit.path}, {"usage", ToString(audit.ruleset.usage)}, {"ruleset", ToString(audit.ruleset.round)},
-                          {"verdict", Verdict(audit.passed)}, {"waivers", std::move(waivers)}};
+  for (const Waiver& waiver : audit.waivers)
+    waivers.emplace_back(Value::Object{{"flag", waiver.flag}, {"file", OrNull(waiver.file)}});
+  Value::Object object = {{"path", audit.path},
+                          {"usage", ToString(audit.ruleset.usage)},
+                          {"ruleset", ToString(audit.ruleset.round)},
+                          {"verdict", Verdict(audit.passed)},
+                          {"waivers", std::move(waivers)}};
   object.emplace_back("results", std::move(results));
   object.emplace_back("findings", FindingsToJson(AllFindings(audit), audit.path));
   return ToJson(std::move(object)) + "\n";

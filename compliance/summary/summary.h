@@ -26,6 +26,7 @@ std::string RenderDetailedCsv(const std::vector<Audit>& audits);
 // A page that needs no other file, and has no script. `unchecked` are the errors of what is not on it.
 std::string RenderHtml(const std::vector<Audit>& audits, const std::vector<std::string>& unchecked = {});
 std::string RenderHtml(const std::vector<Result>& results, const std::vector<std::string>& unchecked = {});
-std::string RenderHtml(std::vector<Run> logs, const RuleBook& book, const std::vector<std::string>& unchecked = {});
+std::string RenderHtml(std::vector<Run> logs, const RuleBook& book,
+                       const std::vector<std::string>& unchecked = {});
 
 }  // namespace mlcomply::compliance

@@ -12,12 +12,14 @@ std::string RenderTable(Table table) {
   for (const Table::Column& column : table.columns) titles.push_back(column.title);
   std::vector<size_t> widths(table.columns.size());
   for (auto& row : table.rows) {
-    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], (row[i] = Printable(row[i])).size());
+    for (size_t i = 0; i < row.size(); ++i)
+      widths[i] = std::max(widths[i], (row[i] = Printable(row[i])).size());
   }
   std::string text;
   for (const auto& row : table.rows) {
     for (size_t i = 0; i < row.size(); ++i)
-      text += table.columns[i].numbers ? fmt::format("  {:>{}}", row[i], widths[i]) : fmt::format("  {:<{}}", row[i], widths[i]);
+      text += table.columns[i].numbers ? fmt::format("  {:>{}}", row[i], widths[i])
+                                       : fmt::format("  {:<{}}", row[i], widths[i]);
     text.erase(text.find_last_not_of(' ') + 1).push_back('\n');
   }
   return text;
@@ -46,7 +48,8 @@ std::string RenderText(const Result& result, bool colour) {
   std::string text;
   for (const Severity severity : kOrder) text += RenderGrouped(result.findings, severity, colour);
   text += RenderTable(RunTable(result)) + "\n";
-  for (const auto& [heading, sentence] : ExplainScore(result)) text += fmt::format("  {:<14}  {}\n", heading, Printable(sentence));
+  for (const auto& [heading, sentence] : ExplainScore(result))
+    text += fmt::format("  {:<14}  {}\n", heading, Printable(sentence));
   return text + "\n" + RenderVerdict(result.passed, result.path, Summarise(result), colour);
 }
 
@@ -64,12 +67,14 @@ std::string RenderText(const Audit& audit, bool colour) {
 }
 
 std::string RenderGithub(const Result& result) {
-  return RenderAnnotations(result.findings) + Defused(RenderVerdict(result.passed, result.path, Summarise(result), false));
+  return RenderAnnotations(result.findings) +
+         Defused(RenderVerdict(result.passed, result.path, Summarise(result), false));
 }
 
 std::string RenderGithub(const Audit& audit) {
   std::string text = RenderAnnotations(AllFindings(audit));
-  for (const Waiver& waiver : audit.waivers) text += Defused("in force: " + Printable(Describe(waiver)) + "\n");
+  for (const Waiver& waiver : audit.waivers)
+    text += Defused("in force: " + Printable(Describe(waiver)) + "\n");
   return text + Defused(RenderVerdict(audit.passed, audit.path, Summarise(audit), false));
 }
 

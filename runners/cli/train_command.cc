@@ -6,7 +6,7 @@
 #include <map>
 
 #include "runners/cli/commands.h"
-#include "runners/train.h"
+#include "runners/submission.h"
 
 namespace mlcomply::runners {
 namespace {
@@ -39,7 +39,8 @@ void HandleSignals() {
 
 void AddRunFlags(CLI::App& train, TrainOptions& options) {
   const CLI::Validator count = Between(1, 1e12, "a count from 1 to 10^12");
-  train.add_option("--model", options.model, "fashion_resnet or resnet50_v1.5")->required();
+  train.add_option("--model", options.model,
+                   "fashion_resnet, which is the default with --submission, or resnet50_v1.5");
   train.add_option("--data_name", options.data_name, "The model's own data by default")
       ->transform(CLI::IsMember({"fashion_mnist", "synthetic"}, CLI::ignore_case));
   train.add_option("--data_dir", options.data_dir, "The folder of the data set")->capture_default_str();
@@ -78,12 +79,37 @@ void AddLogFlags(CLI::App& train, TrainOptions& options) {
       ->capture_default_str();
 }
 
-int RunTrain(const TrainOptions& options) {
+void AddSubmissionFlags(CLI::App& train, SubmissionOptions& submission) {
+  CLI::Option* folder = train
+                            .add_option("--submission", submission.folder,
+                                        "Train several times, and write a submission to this folder")
+                            ->type_name("DIR")
+                            ->excludes("--seed");
+  train.add_option("--runs", submission.runs, "How many times; by default as a result takes")
+      ->transform(Between(1, 1000, "a count from 1 to 1000"))
+      ->needs(folder);
+}
+
+std::string CommandLine(const CLI::App& train) {
+  std::string line = "mlcomply-run train";
+  for (const CLI::App* part : {&train, static_cast<const CLI::App*>(train.get_option_group("Log"))}) {
+    for (const CLI::Option* option :
+         part->get_options([](const CLI::Option* each) { return !each->empty(); }))
+      line += " " + option->get_name() + (option->get_expected() == 0 ? "" : " " + option->results().back());
+  }
+  return line;
+}
+
+int RunTrain(const TrainOptions& options, const SubmissionOptions& submission) {
+  const bool submits = !submission.folder.empty();
+  if (submits && !options.log.file.empty())
+    throw Error("--submission names the logs itself; leave out --log_file");
   if (!options.compliance_logging && !options.log.file.empty()) {
     std::cerr << "mlcomply-run: no log is written to --log_file without --ml_perf_compliance_logging\n";
   }
   HandleSignals();
-  const Ending ending = Train(options, stop_requested, stderr).ending;
+  const Ending ending = submits ? TrainSubmission(options, submission, stop_requested, stderr)
+                                : Train(options, stop_requested, stderr).ending;
   if (ending == Ending::kInterrupted) return 128 + stop_signal;
   return ending == Ending::kDiverged ? kFailed : 0;
 }
@@ -92,10 +118,18 @@ int RunTrain(const TrainOptions& options) {
 
 void AddTrainCommand(CLI::App& app, int& status) {
   const auto options = std::make_shared<TrainOptions>();
+  const auto submission = std::make_shared<SubmissionOptions>();
   CLI::App& train = *app.add_subcommand("train", "Train a built-in model");
   AddRunFlags(train, *options);
   AddLogFlags(train, *options);
-  train.callback([options, &status] { status = RunTrain(*options); });
+  AddSubmissionFlags(train, *submission);
+  train.callback([options, submission, &train, &status] {
+    if (options->model.empty() && submission->folder.empty())
+      throw Error("--model is required: fashion_resnet or resnet50_v1.5");
+    if (options->model.empty()) options->model = "fashion_resnet";
+    submission->command = CommandLine(train);
+    status = RunTrain(*options, *submission);
+  });
 }
 
 }  // namespace mlcomply::runners

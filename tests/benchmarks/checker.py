@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import shlex
+import shutil
 import statistics
 import subprocess
 import sys
@@ -68,6 +69,25 @@ def compare_one_log(folder: Path, ruleset: str) -> None:
         print(f"{name} log, {size}: {ours * 1e3:.1f} ms, official {official * 1e3:.0f} ms, {official / ours:.0f} times")
 
 
+def compare_audits(folder: Path, ruleset: str) -> None:
+    """Each organisation by itself, as a submitter runs it. The official tools write, so they get a copy."""
+    times = {}
+    for source in sorted(path.parent for path in folder.glob("*/results")):
+        with tempfile.TemporaryDirectory() as scratch:
+            for part in ("results", "systems"):
+                shutil.copytree(source / part, Path(scratch, part), symlinks=True)
+            (ours,) = medians(9, [TOOL, "audit", "--ruleset", ruleset, scratch])
+            tools = ("package_checker", "result_summarizer")
+            official = sum(
+                seconds([sys.executable, "-m", f"mlperf_logging.{tool}", scratch, "training", ruleset])
+                for tool in tools
+            )
+        times[source.name] = ours, official
+        print(f"{source.name:28} {ours * 1e3:6.1f} ms, official {official:5.1f} s, {official / ours:.0f} times")
+    ours, official = map(sum, zip(*times.values(), strict=True))
+    print(f"{len(times)} submissions: {ours:.2f} s, official {official:.0f} s, {official / ours:.0f} times")
+
+
 def measure_huge_logs(folder: Path, ruleset: str) -> None:
     """A real log, and then one line without end, through a pipe."""
     logs = logs_in(folder)
@@ -82,12 +102,19 @@ def measure_huge_logs(folder: Path, ruleset: str) -> None:
             feed = f"cat {shlex.quote(str(logs[0]))}; yes {shlex.quote(line)} | head -c {gigabytes * 1e9:.0f}"
             with subprocess.Popen(["sh", "-c", feed], stdout=subprocess.PIPE) as source:
                 command: Command = ["/usr/bin/time", "-qf", "%e %M", TOOL, "check", "--ruleset", ruleset, "-"]
-                taken, peak = subprocess.run(command, stdin=source.stdout, capture_output=True, check=False).stderr.split()
+                taken, peak = subprocess.run(
+                    command, stdin=source.stdout, capture_output=True, check=False
+                ).stderr.split()
             print(f"{gigabytes} GB, {name}: {float(taken):.1f} s, {int(peak) / 1e3:.1f} MB")
 
 
 def main() -> None:
-    parts: dict[str, Callable[[Path, str], None]] = {"round": compare_round, "one": compare_one_log, "huge": measure_huge_logs}
+    parts: dict[str, Callable[[Path, str], None]] = {
+        "round": compare_round,
+        "one": compare_one_log,
+        "audit": compare_audits,
+        "huge": measure_huge_logs,
+    }
     parser = argparse.ArgumentParser(prog="tools/bench-checker", description=__doc__)
     parser.add_argument("results", type=Path, help="a checkout of mlcommons/training_results_v5.1, or the like")
     parser.add_argument("part", nargs="?", choices=parts, help="all by default")

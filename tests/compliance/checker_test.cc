@@ -31,7 +31,8 @@ BOOST_AUTO_TEST_CASE(OneCauseGivesOneFinding) {
              "fail wrong-value:submission_division:4");
   BOOST_TEST(Judged(Llama().Set("submission_benchmark", "bert"), {.ruleset = "5.1.0"}) ==
              "fail unknown-benchmark:submission_benchmark:1");
-  BOOST_TEST(Judged(Llama().Drop("run_stop").Text() + R"(:::MLLOG {"key": "run_stop", "val)") == "fail malformed-record:run_stop:30");
+  BOOST_TEST(Judged(Llama().Drop("run_stop").Text() + R"(:::MLLOG {"key": "run_stop", "val)") ==
+             "fail malformed-record:run_stop:30");
   BOOST_TEST(Judged(Llama().MoveToEnd("init_stop")) == "fail wrong-order:init_stop:30");
   BOOST_TEST(Judged(Llama().Set("eval_accuracy", nullptr)) == "fail wrong-type:eval_accuracy:28");
 }
@@ -149,7 +150,8 @@ BOOST_AUTO_TEST_CASE(TheRoundIsFoundHoweverLateTheBenchmarkIsNamed) {
 
 BOOST_AUTO_TEST_CASE(TheHelpSaysWhenARuleIsYoungerThanItsRound) {
   const auto help = [](const char* round) {
-    const auto report = compliance::Checker({.ruleset = round}).CheckText(Llama().Set("submission_benchmark", "bert").Text());
+    const auto report =
+        compliance::Checker({.ruleset = round}).CheckText(Llama().Set("submission_benchmark", "bert").Text());
     return std::ranges::find(report.findings, "opt_lamb_epsilon", &compliance::Finding::key)->help;
   };
   EXPECT_CONTAINS(help("2.1.0"), "younger than the round");

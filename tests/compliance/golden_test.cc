@@ -3,7 +3,9 @@
 #include <set>
 
 #include "compliance/report/render.h"
-#include "tests/compliance/sample_logs.h"
+#include "compliance/score/scorer.h"
+#include "compliance/summary/summary.h"
+#include "tests/compliance/sample_submission.h"
 
 namespace mlcomply::testing {
 namespace {
@@ -99,6 +101,46 @@ std::string OfOfficialRules() {
   return std::regex_replace(text, std::regex(R"(\S*/rules\.yaml)"), "rules.yaml");
 }
 
+// One submission with most faults that a result can have, each in a result of its own.
+std::string OfASubmission() {
+  SampleSubmission sample;
+  const auto add = [&](const std::string& system, int epochs,
+                       const std::function<void(SampleLog&, int)>& change, int runs = 5) {
+    sample.Write("systems/" + system + ".json", ToJson(sample.system));
+    for (int i = 0; i < runs; ++i) {
+      SampleLog log = SampleSubmission::Run(i, 10 + i + system[0], epochs);
+      change(log, i);
+      sample.Write("results/" + system + "/retinanet/result_" + std::to_string(i) + ".txt", log.Text());
+    }
+  };
+  add("fast", 2, [](SampleLog& log, int i) { log.Set("seed", i).Set("submission_org", "Other"); });
+  add("large", 4, [](SampleLog& log, int i) {
+    log.Set("global_batch_size", 99999).Set("seed", i == 4 ? Value("x") : Value(5000 + i / 2));
+  });
+  add(
+      "mixed", 4,
+      [](SampleLog& log, int i) { log.Set("global_batch_size", 256 + i).Drop(i == 0 ? "seed" : ""); }, 6);
+  add("unfinished", 4, [](SampleLog& log, int i) { log.Drop(i < 2 ? "run_stop" : ""); });
+  sample.Describe("accelerators_per_node", 8);
+  sample.Put(1, SampleSubmission::Run(0, 10).Set("seed", 999));
+  for (int i = 1; i < 5; ++i) sample.Meter(i, 10 + i, 100, 5);
+  for (const char* path : {"results/box/retinanet/notes.md", "results/undescribed/retina/result_0.txt",
+                           "systems/empty.json", "read me", "large"})
+    sample.Write(path, "");
+  std::filesystem::resize_file(sample.root + "large", 60 << 20);
+  std::filesystem::create_symlink("nowhere", sample.root + "systems/gone.json");
+  sample.Write("package_checker_params", "rcp_bypass\n");
+  sample.Write("results/box/package_checker_params", "rcp-bypass\nseed-checker-bypass");
+  sample.Write(SampleSubmission::kResult + "scaling.json", "{\"scaling_factor\": 2}");
+  std::string text = RenderText(sample.Audited(), false);
+  add(
+      "two", 4, [](SampleLog& log, int) { log.Set("global_batch_size", 1000); }, 2);
+  for (const char* system : {"two", "mixed", "large"})
+    text +=
+        "\n" + RenderText(ScoreFolder(Checker(), sample.root + "results/" + system + "/retinanet"), false);
+  return std::regex_replace(text, std::regex(R"(\S*/Org/)"), "Org/");
+}
+
 std::set<std::string> Matches(const std::string& text, const std::string& pattern) {
   const std::regex expression(pattern);
   return {std::sregex_token_iterator(text.begin(), text.end(), expression, 1), std::sregex_token_iterator()};
@@ -111,12 +153,23 @@ BOOST_AUTO_TEST_CASE(EachKindOfFindingKeepsItsText) {
                "tests/compliance/findings.golden");
 }
 
+BOOST_AUTO_TEST_CASE(ScoresAndAuditsKeepTheirText) {
+  ExpectGolden(OfASubmission(), "tests/compliance/submission.golden");
+}
+
 BOOST_AUTO_TEST_CASE(TheManualListsTheSameKinds) {
-  const std::string page = ReadFile("docs/checker.md");
-  const auto listed = Matches(page.substr(page.find("## Findings")), R"(\n\| `([a-z]+-[a-z-]+)` \|)");
-  const auto shown =
-      Matches(ReadFile("tests/compliance/findings.golden"), R"((?:error|warning|advice)\[([a-z-]+)\])");
-  BOOST_TEST(listed == shown, boost::test_tools::per_element());
+  const auto listed = [](const std::string& path) {
+    const std::string page = ReadFile(path);
+    const size_t begin = page.find("## Findings");
+    return Matches(page.substr(begin, page.find("\n## ", begin) - begin), R"(\n\| `([a-z-]+)` \|)");
+  };
+  const auto shown = [](const std::string& name) {
+    return Matches(ReadFile("tests/compliance/" + name), R"((?:error|warning|advice)\[([a-z-]+)\])");
+  };
+  BOOST_TEST(listed("docs/checker.md") == shown("findings.golden"), boost::test_tools::per_element());
+  std::set<std::string> of_submissions = shown("submission.golden");
+  for (const std::string& kind : shown("findings.golden")) of_submissions.erase(kind);
+  BOOST_TEST(listed("docs/submissions.md") == of_submissions, boost::test_tools::per_element());
 }
 
 BOOST_AUTO_TEST_SUITE_END()

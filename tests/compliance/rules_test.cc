@@ -133,7 +133,8 @@ BOOST_AUTO_TEST_CASE(AUsersFileAddsABenchmark) {
   const std::string path = ScratchPath("own.yaml");
   WriteFile(path,
             "\xEF\xBB\xBF"
-            "benchmark: own\r\nrounds: 5.1.0\r\nclosed:\r\n- {key: opt_name, equals: lion}\r\n- {key: run_stop, not: 1}\r\n");
+            "benchmark: own\r\nrounds: 5.1.0\r\nclosed:\r\n- {key: opt_name, equals: lion}\r\n- {key: "
+            "run_stop, not: 1}\r\n");
   SampleLog log = SampleLog::Llama405b().Set("submission_benchmark", "own");
   BOOST_TEST(Judged(log, {.rules = {path}}) == "fail wrong-value:opt_name:13");
   BOOST_TEST(Judged(log.Set("opt_name", "lion"), {.rules = {path}}) == "pass");

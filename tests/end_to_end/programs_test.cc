@@ -110,6 +110,28 @@ BOOST_AUTO_TEST_CASE(ManyLogsComeInOneOrderAndTheCopyNeverReplacesALog) {
   BOOST_TEST(ReadFile(folder + "result_1.txt") == ":::MLLOG x\n");
 }
 
+BOOST_AUTO_TEST_CASE(TheRunnerWritesASubmissionWhoseOnlyFaultsAreItsShortRuns) {
+  const std::string root = ScratchPath("mlcomply");
+  const std::string train =
+      "--data_name synthetic --batch_size 2 --num_batches 1 --num_eval_batches 1 --submission " + root;
+  BOOST_TEST(Train(train).status == 0);
+  const Exit audit = Shell("compliance/mlcomply audit --usage demo --csv " + root + ".csv " + root);
+  BOOST_TEST(audit.status == 1);
+  EXPECT_CONTAINS(audit.out, "5 of 5 runs do not comply");
+  for (const char* absent : {"system", "seed]", "wrong-run-count", "identity", "official-crash", "file-name"})
+    BOOST_TEST(Shell("compliance/mlcomply audit " + root + " | grep -F '[' | grep -v '^   |' | grep -F '" +
+                     absent + "'")
+                   .out == "");
+  BOOST_TEST(SplitLines(ReadFile(root + ".csv")).size() == 2U);
+  EXPECT_CONTAINS(Shell("cat " + root + "/benchmarks/*/*/*/README.md").out,
+                  "mlcomply-run train --data_name synthetic --batch_size 2");
+  BOOST_TEST(Shell("compliance/mlcomply score " + root + "/results/*/*").status == 1);
+  EXPECT_CONTAINS(Train(train).err, "holds logs already");
+  for (const std::string& arguments : {"score " + root, "audit " + root + "/results",
+                                       "audit " + root + " --report " + root + "/results/*/*/result_0.txt"})
+    BOOST_TEST(Shell("compliance/mlcomply " + arguments).status == 2, arguments);
+}
+
 BOOST_AUTO_TEST_CASE(RulesSaysWhatALogMustHold) {
   const std::string rules = "compliance/mlcomply rules ";
   EXPECT_CONTAINS(Shell(rules + "llama31_8b | grep -A1 max_steps").out, "1200000");

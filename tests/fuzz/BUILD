@@ -17,6 +17,7 @@ load("@rules_cc//cc:defs.bzl", "cc_binary")
         "//compliance:checker",
         "//compliance:report",
     ],
+    "submission": ["//compliance:summary"],
     "rule_file": [
         "//compliance:checker",
         "//compliance:report",

@@ -1,0 +1,8 @@
+# Measured with `mlcomply-run train --model fashion_resnet --device cpu --batch_size N` and random seeds, on one
+# thread of an AMD EPYC with AVX-512. Every run that was made is listed.
+benchmark: fashion_resnet
+points:
+  - rounds: demo 1.0.0
+    batches:
+      128: [3, 3, 3, 3, 3, 3, 3, 3, 3, 3]
+      256: [3, 3, 3, 3, 3]

@@ -1,0 +1,121 @@
+#include "runners/submission.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <random>
+#include <set>
+
+#include "compliance/audit/submission_rules.h"
+#include "compliance/reader/folder.h"
+#include "logger/json/spelling.h"
+#include "logger/tags/registry.h"
+#include "runners/device_choice.h"
+#include "runners/machine.h"
+#include "runners/recipes.h"
+
+namespace mlcomply::runners {
+namespace {
+
+namespace fs = std::filesystem;
+
+Ruleset RulesetOf(const Model& model, const LogOptions& log) {
+  const Usage usage = log.usage.empty() ? model.default_ruleset.usage : ParseUsage(log.usage);
+  if (!log.ruleset.empty()) return ParseRuleset(usage, log.ruleset);
+  return usage == model.default_ruleset.usage ? model.default_ruleset : LatestRuleset(usage);
+}
+
+std::string FolderName(std::string_view words) {
+  std::string name;
+  for (const unsigned char c : words) {
+    if (std::isalnum(c) != 0) name += static_cast<char>(c);
+    if (std::isalnum(c) == 0 && !name.empty() && name.back() != '_') name += '_';
+  }
+  return name.substr(0, name.find_last_not_of('_') + 1);
+}
+
+void MakeFolder(const fs::path& folder) {
+  if (std::error_code error; fs::create_directories(folder, error), error)
+    throw Error(fmt::format("{}: cannot create it: {}; give --submission another folder", folder.string(),
+                            error.message()));
+}
+
+// A file that is there may have been completed by hand, and stays.
+void WriteIfAbsent(const fs::path& path, const std::string& text) {
+  MakeFolder(path.parent_path());
+  if (!compliance::PathExists(path) && !(std::ofstream(path) << text << std::flush))
+    throw Error(path.string() + ": cannot write it; give --submission another folder");
+}
+
+std::string DescribeSystem(const std::string& name, const std::string& gpu, const TrainOptions& options,
+                           Ruleset ruleset) {
+  auto known = DescribeMachine(gpu, options.data_dir);
+  known.insert(known.end(), {{"submitter", options.organisation},
+                             {"division", "closed"},
+                             {"status", "Research, Development, or Internal (RDI)"},
+                             {"system_name", name},
+                             {"framework", "mlcomply-run"}});
+  std::vector<std::string> lines;
+  for (const std::string& field : compliance::SubmissionRulesOf(ruleset).system_fields) {
+    const auto entry = std::ranges::find(known, field, [](const auto& each) { return each.first; });
+    lines.push_back(
+        fmt::format("  {}: {}", ToJson(field), ToJson(entry == known.end() ? "" : entry->second)));
+  }
+  return fmt::format("{{\n{}\n}}\n", fmt::join(lines, ",\n"));
+}
+
+void RefuseEarlierLogs(const fs::path& folder, IfExists if_exists) {
+  if (if_exists == IfExists::kAppend)
+    throw Error("a submission has one run in each log; leave out --if_log_exists append");
+  if (if_exists == IfExists::kFail && compliance::IsFolder(folder) &&
+      std::ranges::any_of(compliance::ListFolder(folder), compliance::IsResultName))
+    throw Error(
+        folder.string() +
+        ": it holds logs already; give --submission another folder, or add --if_log_exists overwrite");
+}
+
+}  // namespace
+
+Ending TrainSubmission(TrainOptions options, const SubmissionOptions& submission,
+                       const std::atomic<bool>& stop, std::FILE* progress) {
+  const Model& model = FindModel(FindRecipe(options.model).model);
+  const Ruleset ruleset = RulesetOf(model, options.log);
+  const compliance::RuleFileHead* benchmark =
+      compliance::RuleBook::Builtin().FindBenchmark(ruleset, model.benchmark);
+  if (benchmark == nullptr)
+    throw Error(fmt::format("{} has no benchmark {}; choose another --usage or --ruleset", ToString(ruleset),
+                            model.benchmark));
+  const std::string gpu = ChooseDevice(options.device).gpu ? GpuName() : "";
+  const std::string system = FolderName(gpu.empty() ? ProcessorName() : gpu);
+  const fs::path root = submission.folder;
+  const fs::path logs = root / "results" / system / model.benchmark;
+  RefuseEarlierLogs(logs, options.log.if_exists);
+  MakeFolder(logs);
+  WriteIfAbsent(root / "systems" / (system + ".json"), DescribeSystem(system, gpu, options, ruleset));
+  WriteIfAbsent(root / "benchmarks" / model.benchmark / "implementations" / "mlcomply-run" / "README.md",
+                fmt::format("# {}\n\nThe implementation is mlcomply's built-in model. This command made the "
+                            "results:\n\n    {}\n",
+                            model.name, submission.command));
+
+  options.compliance_logging = true;
+  const int runs = submission.runs.value_or(benchmark->runs);
+  std::set<uint64_t> seeds;
+  Ending worst = Ending::kReachedTarget;
+  for (int run = 0; run < runs; ++run) {
+    if (stop) return Ending::kInterrupted;
+    do {
+      options.seed = std::random_device()();
+    } while (!seeds.insert(*options.seed).second);
+    options.log.file = logs / fmt::format("result_{}.txt", run);
+    if (progress != nullptr)
+      std::fputs(fmt::format("run {} of {}: {}\n", run + 1, runs, options.log.file).c_str(), progress);
+    const Ending ending = Train(options, stop, progress).ending;
+    if (ending == Ending::kInterrupted) return ending;
+    worst = std::max(worst, ending);
+  }
+  return worst;
+}
+
+}  // namespace mlcomply::runners
