@@ -56,7 +56,7 @@ struct Scale {
 
 std::string Label(double number) {
   for (const auto& [unit, letter] : {std::pair(1e9, 'G'), std::pair(1e6, 'M'), std::pair(1e3, 'k')}) {
-    if (std::abs(number) >= unit * (letter == 'k' ? 100 : 1))
+    if (std::abs(number) >= unit * (letter == 'k' ? 10 : 1))
       return fmt::format("{:.4g}{}", number / unit, letter);
   }
   return fmt::format("{:.5g}", number);
