@@ -1,11 +1,11 @@
 workspace(name = "mlcomply")
 
-load("//tools/build:cuda.bzl", "cuda_toolkit")
+load("//tools/build:dependencies.bzl", "mlcomply_dependencies")
 load("//tools/build:repositories.bzl", "offline_repositories", "optional_headers")
 
 offline_repositories()
 
-cuda_toolkit(name = "cuda")
+mlcomply_dependencies()
 
 optional_headers(
     name = "quill",

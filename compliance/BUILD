@@ -1,16 +1,23 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
+load("//tools/build:linking.bzl", "BUNDLED_LIBRARIES")
 
-package(default_visibility = ["//tests:__subpackages__"])
+package(default_visibility = [
+    "//bindings:__subpackages__",
+    "//tests:__subpackages__",
+])
 
 cc_binary(
     name = "mlcomply",
     srcs = glob(["cli/*"]),
+    linkopts = BUNDLED_LIBRARIES,
     visibility = ["//visibility:public"],
     deps = [
         ":audit",
         ":checker",
+        ":live",
         ":report",
         ":score",
+        ":shell",
         ":summary",
         "//logger:tags",
         "//tools/vendor:cli11",
@@ -23,13 +30,13 @@ cc_library(
     srcs = [
         "checker.cc",
         "format_check.cc",
-        "format_check.h",
         "log_check.cc",
-        "log_check.h",
         "parallel.cc",
     ],
     hdrs = [
         "checker.h",
+        "format_check.h",
+        "log_check.h",
         "parallel.h",
     ],
     linkopts = ["-pthread"],
@@ -208,6 +215,32 @@ cc_library(
         ":audit",
         ":report",
         ":score",
+        "//tools/vendor:fmt",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "live",
+    srcs = glob(["live/*.cc"]),
+    hdrs = glob(["live/*.h"]),
+    visibility = ["//visibility:public"],
+    deps = [
+        ":checker",
+        ":report",
+        "//logger:sink",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "shell",
+    srcs = ["shell/completions.cc"],
+    hdrs = ["shell/completions.h"],
+    visibility = ["//runners:__pkg__"],
+    deps = [
+        "//logger:event",
+        "//tools/vendor:cli11",
         "//tools/vendor:fmt",
     ],
 )

@@ -53,6 +53,8 @@ Checker::Checker(CheckOptions options, const RuleBook& book)
 }
 
 void Checker::ChooseForConfig() {
+  if (options_.partial)
+    throw Error("official rule files judge only a whole log; leave out --config or --partial");
   if (!options_.rules.empty())
     throw Error("--config replaces the rules that --rules adds to; give one of them");
   config_ = std::make_shared<ConfigChain>(options_.config);
@@ -95,9 +97,10 @@ Report Checker::Check(const std::string& name, const Source& source, bool repeat
       check.Feed(piece);
       return !check.refused();
     });
-    report = check.Conclude();
+    report = options_.partial ? check.Certain() : check.Conclude();
   }
   report.path = name;
+  report.partial = options_.partial;
   const auto replay = [&](const Observer& take) {
     if (recording.complete()) return recording.Replay(take);
     if (!repeatable)

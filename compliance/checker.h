@@ -24,6 +24,7 @@ struct CheckOptions {
   bool strict = false;               // A warning or advice fails the log.
   std::vector<std::string> rules{};  // Rule files that are added to the book.
   std::string config{};              // An official rule file, which gives the verdict in place of the book.
+  bool partial = false;              // The logs are unfinished, and are judged by what is certain so far.
 };
 
 // Whether these findings leave a verdict of "pass".

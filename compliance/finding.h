@@ -51,6 +51,7 @@ struct Report {
   int64_t records = 0;
   bool resembles_a_log = false;  // Even if it has no record of this round.
   bool dated = false;            // Whether a record has a time that says which round it is from.
+  bool partial = false;          // The verdict is on what is certain so far.
   bool passed = false;
   std::vector<Finding> findings{};
 };

@@ -52,6 +52,7 @@ void FormatCheck::Accept(const Place& record, std::string_view line) {
   if (const std::optional<ParseFault> fault = ParseRecord(record.text, format_, event_, wanted_))
     return NoteFault(*fault, record);
   any_read_ = true;
+  ended_ = ended_ || event_.key == tag::kRunStop.name;
   if (!date_ms_ && IsPlausibleDate(event_.time_ms)) date_ms_ = event_.time_ms;
   if (!chosen_) Route(record);
   for (Engine& engine : engines_) engine.Accept(event_, record);
@@ -131,6 +132,23 @@ void FormatCheck::NoteHidden(const Place& record, std::string_view before) {
                .found = "more",
                .help =
                    "write each record with its line end in one call, or give each rank a file of its own"});
+}
+
+int64_t FormatCheck::revision() const {
+  return (chosen_ ? engines_.front().revision() : 0) + std::ssize(faults_) + (refusal_ ? 1 : 0);
+}
+
+Report FormatCheck::Certain() const {
+  Report report{.ruleset = candidates_.front(), .dated = date_ms_.has_value(), .findings = faults_};
+  if (refusal_) report.findings.push_back(*refusal_);
+  if (!chosen_) return report;
+  const Engine& engine = engines_.front();
+  report.ruleset = engine.rules().ruleset();
+  report.benchmark = engine.benchmark();
+  report.division = engine.division();
+  std::ranges::move(engine.Certain(), std::back_inserter(report.findings));
+  SortFindings(report.findings);
+  return report;
 }
 
 Report FormatCheck::Conclude() {

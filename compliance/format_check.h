@@ -27,6 +27,15 @@ class FormatCheck {
   // A record past a limit; nothing after it is accepted.
   const std::optional<Finding>& refusal() const { return refusal_; }
 
+  // The report so far, with the findings of Engine::Certain.
+  Report Certain() const;
+
+  // Grows whenever Certain may have a new finding.
+  int64_t revision() const;
+
+  // Whether the run's last lifecycle record has come.
+  bool ended() const { return ended_; }
+
   // Call once. The report has no path and no verdict yet.
   Report Conclude();
 
@@ -57,6 +66,7 @@ class FormatCheck {
   std::optional<std::string> benchmark_;
   std::optional<double> date_ms_;
   bool any_read_ = false;
+  bool ended_ = false;
 
   Event event_;
   std::vector<Finding> faults_;

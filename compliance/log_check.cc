@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "compliance/reader/record_parser.h"
+#include "logger/tags/tags.h"
 
 namespace mlcomply::compliance {
 namespace {
@@ -102,6 +105,50 @@ void LogCheck::AdviseOnOtherFormats(Report& report) const {
   }
 }
 
+Finding LogCheck::OversizedRecord() const {
+  return KeptPlace({scanner_.oversized_line()}).Locate(RecordPastLimit("it is larger than 16 MiB"));
+}
+
+// A job may print a few lines of an older format before its real records.
+bool LogCheck::IsSureOf(LineFormat format) const {
+  constexpr int64_t kEnoughLines = 10;
+  const auto open = std::ranges::count_if(checks_, [](const auto& check) { return check.has_value(); });
+  return open == 1 || format == LineFormat::kMllog || lines_[Index(format)] >= kEnoughLines;
+}
+
+Report LogCheck::Certain() const {
+  const LineFormat format = ChooseFormat();
+  Report report = checks_[Index(format)]->Certain();
+  report.records = lines_[Index(format)];
+  report.resembles_a_log = std::ranges::max(lines_) > 0;
+  if (!IsSureOf(format)) report.findings.clear();
+  if (scanner_.oversized_line() != 0) report.findings.push_back(OversizedRecord());
+  if (LooksLikeUtf16(beginning_) && report.records == 0) report.findings.push_back(NoRecords(report.ruleset));
+  return report;
+}
+
+std::vector<Finding> LogCheck::TakeNewlyCertain() {
+  const LineFormat format = ChooseFormat();
+  const bool readable =
+      scanner_.oversized_line() == 0 && (lines_[Index(format)] > 0 || !LooksLikeUtf16(beginning_));
+  const int64_t revision = IsSureOf(format) ? checks_[Index(format)]->revision() : 0;
+  if (std::exchange(revision_, revision) == revision && readable) return {};
+  std::vector<Finding> findings = Certain().findings;
+  std::erase_if(findings, [&](const Finding& each) {
+    return !taken_.emplace(each.severity, each.rule, each.key, each.line).second;
+  });
+  return findings;
+}
+
+bool LogCheck::WasTaken(const Finding& finding) const {
+  return taken_.contains({finding.severity, finding.rule, finding.key, finding.line});
+}
+
+bool LogCheck::ended() const {
+  return checks_[Index(ChooseFormat())]->ended() ||
+         scanner_.unfinished().find(tag::kRunStop.name) != std::string_view::npos;
+}
+
 Report LogCheck::Conclude() {
   scanner_.Finish();
   const LineFormat format = ChooseFormat();
@@ -110,8 +157,7 @@ Report LogCheck::Conclude() {
   report.resembles_a_log = std::ranges::max(lines_) > 0 || LooksLikeUtf16(beginning_);
   if (checks_[Index(format)]->refusal()) return report;
   if (scanner_.oversized_line() != 0) {
-    report.findings = {
-        KeptPlace({scanner_.oversized_line()}).Locate(RecordPastLimit("it is larger than 16 MiB"))};
+    report.findings = {OversizedRecord()};
   } else if (report.records == 0) {
     report.findings = {NoRecords(report.ruleset)};
   } else {

@@ -3,6 +3,7 @@
 #include <array>
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,13 +28,31 @@ class LogCheck {
   // True once a record past a limit has ended the check.
   bool refused() const;
 
+  // A whole line without its end, in place of Feed.
+  void Accept(const MarkedLine& line);
+
+  // The report on the whole lines so far, with what no later record can put right.
+  Report Certain() const;
+
+  // Those findings of Certain that it has not returned before. It is cheap while there are none.
+  std::vector<Finding> TakeNewlyCertain();
+
+  // Whether it has returned one like this.
+  bool WasTaken(const Finding& finding) const;
+
+  bool inside_record() const { return scanner_.unfinished().find(":::ML") != std::string_view::npos; }
+
+  // Whether run_stop has come, if only on a line that has no end yet.
+  bool ended() const;
+
   // Call once, after the last piece. The report has no path and no verdict yet.
   Report Conclude();
 
  private:
-  void Accept(const MarkedLine& line);
   // Of those that a candidate has, the one that most lines have.
   LineFormat ChooseFormat() const;
+  bool IsSureOf(LineFormat format) const;
+  Finding OversizedRecord() const;
   Finding NoRecords(Ruleset ruleset) const;
   void AdviseOnOtherFormats(Report& report) const;
 
@@ -42,6 +61,8 @@ class LogCheck {
   std::array<int64_t, 3> lines_{};
   LineScanner scanner_;
   std::string beginning_;
+  int64_t revision_ = 0;
+  std::set<std::tuple<Severity, std::string, std::string, int64_t>> taken_;
 };
 
 }  // namespace mlcomply::compliance

@@ -2,7 +2,7 @@ load("@rules_cc//cc:defs.bzl", "cc_library")
 
 package(default_visibility = ["//visibility:private"])
 
-# Everything that a training loop needs.
+# Everything that a training loop needs. What is linked whole is so for the sake of libmlcomply.so.
 cc_library(
     name = "logger",
     srcs = [
@@ -19,8 +19,10 @@ cc_library(
         "deferred/host_ring.h",
         "deferred/probe.cc",
         "deferred/source.h",
+        "dynamic.cc",
         "helpers.cc",
         "log.cc",
+        "rank.cc",
         "scoped_logger.cc",
         "tags/v05_shapes.cc",
         "tags/v05_shapes.h",
@@ -29,8 +31,10 @@ cc_library(
         "argument.h",
         "close_report.h",
         "deferred/probe.h",
+        "dynamic.h",
         "helpers.h",
         "log.h",
+        "rank.h",
         "scoped_logger.h",
     ],
     linkopts = ["-pthread"],
@@ -43,6 +47,7 @@ cc_library(
         ":tags",
         "//tools/vendor:fmt",
     ],
+    alwayslink = True,
 )
 
 cc_library(
@@ -57,6 +62,7 @@ cc_library(
         "json/spelling.h",
         "json/value.h",
         "ruleset.h",
+        "version.h",
     ],
     visibility = ["//visibility:public"],
     deps = [
@@ -64,6 +70,7 @@ cc_library(
         "//tools/vendor:fmt",
         "//tools/vendor:rapidjson",
     ],
+    alwayslink = True,
 )
 
 cc_library(
@@ -90,6 +97,7 @@ cc_library(
         ":event",
         "//tools/vendor:fmt",
     ],
+    alwayslink = True,
 )
 
 cc_library(
@@ -112,16 +120,17 @@ cc_library(
     ],
     hdrs = [
         "sinks/recording_sink.h",
-        "sinks/signal_shield.h",
-        "sinks/sink.h",
         "sinks/text_sinks.h",
     ],
+    local_defines = ["BOOST_LOG_DYN_LINK"],
     visibility = ["//visibility:public"],
     deps = [
         ":event",
+        ":sink",
         "//tools/vendor:boost_log",
         "//tools/vendor:fmt",
     ],
+    alwayslink = True,
 )
 
 cc_library(
@@ -138,4 +147,15 @@ cc_library(
     name = "host_device",
     hdrs = ["host_device.h"],
     visibility = ["//runners:__subpackages__"],
+)
+
+# For those who implement one.
+cc_library(
+    name = "sink",
+    hdrs = [
+        "sinks/signal_shield.h",
+        "sinks/sink.h",
+    ],
+    visibility = ["//visibility:public"],
+    deps = [":event"],
 )

@@ -21,6 +21,7 @@ struct Event {
   int64_t line = 0;
   std::string benchmark{};  // In 0.5.0, where every line names it.
   bool deferred = false;
+  std::string name_space{};  // From 0.7.0 on. It is written, and not read.
 };
 
 }  // namespace mlcomply

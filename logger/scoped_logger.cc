@@ -4,12 +4,13 @@
 
 #include "logger/core/installed.h"
 #include "logger/core/logger.h"
+#include "logger/rank.h"
 #include "logger/tags/registry.h"
 
 namespace mlcomply {
 
 ScopedLogger::ScopedLogger(bool enabled, std::string_view model, const LogOptions& options) {
-  if (!enabled) return;
+  if (!enabled || (Rank() != 0 && !options.all_ranks)) return;
   const Model& known = FindModel(model);
   const Ruleset ruleset = ChooseRuleset(known, options.usage, options.ruleset);
   if (options.ring_slots < 1 || options.ring_slots > (1 << 24)) {
@@ -17,8 +18,12 @@ ScopedLogger::ScopedLogger(bool enabled, std::string_view model, const LogOption
   }
   std::vector<std::shared_ptr<Sink>> sinks = options.sinks;
   if (std::ranges::count(sinks, nullptr) > 0) throw Error("one of the log's sinks is null");
+  const std::shared_ptr<Sink> live_check = Rank() == 0 ? options.live_check : nullptr;
+  for (const auto& sink : sinks) sink->Open(ruleset);
+  if (live_check) live_check->Open(ruleset);
   if (!options.file.empty()) sinks.push_back(FileSink(options.file, options.if_exists));
   if (sinks.empty()) sinks.push_back(StandardOutputSink());
+  if (live_check) sinks.push_back(live_check);
   logger_ = std::make_unique<internal::Logger>(known, ruleset, std::move(sinks), options.ring_slots);
   internal::Install(*logger_);
 }

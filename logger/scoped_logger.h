@@ -22,10 +22,14 @@ struct LogOptions {
   std::vector<std::shared_ptr<Sink>> sinks{};
   // How many values each deferred probe can hold for the writer.
   size_t ring_slots = 16384;
+  // A sink beside the log's own, such as compliance::LiveCheck. Only rank 0 uses it.
+  std::shared_ptr<Sink> live_check{};
+  // Whether ranks other than 0 log too. To share a file, they all append.
+  bool all_ranks = false;
 };
 
 // Installs a real logger for all threads, and restores the earlier one when it ends. If not
-// `enabled` it does nothing, and looks at neither model nor options.
+// `enabled`, or on a rank that does not log, it does nothing, and looks at neither model nor options.
 //
 // Throws an Error for an unknown model or ruleset and for a file that it cannot create. Guards may
 // nest, and may end in any order while other threads log.

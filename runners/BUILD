@@ -1,4 +1,5 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
+load("//tools/build:linking.bzl", "BUNDLED_LIBRARIES")
 
 package(default_visibility = [
     "//runners:__subpackages__",
@@ -8,11 +9,13 @@ package(default_visibility = [
 cc_binary(
     name = "mlcomply-run",
     srcs = glob(["cli/*"]),
+    linkopts = BUNDLED_LIBRARIES,
     visibility = ["//visibility:public"],
     deps = [
         ":bench",
         ":submission",
         ":train",
+        "//compliance:shell",
         "//runners/cpu",
         "//runners/cuda",
         "//tools/vendor:cli11",
@@ -41,6 +44,7 @@ cc_library(
         ":arithmetic",
         ":backend",
         ":data",
+        "//compliance:live",
         "//logger",
         "//models:resnet",
         "//runners/cpu",

@@ -21,12 +21,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Ruleset RulesetOf(const Model& model, const LogOptions& log) {
-  const Usage usage = log.usage.empty() ? model.default_ruleset.usage : ParseUsage(log.usage);
-  if (!log.ruleset.empty()) return ParseRuleset(usage, log.ruleset);
-  return usage == model.default_ruleset.usage ? model.default_ruleset : LatestRuleset(usage);
-}
-
 std::string FolderName(std::string_view words) {
   std::string name;
   for (const unsigned char c : words) {
@@ -35,6 +29,8 @@ std::string FolderName(std::string_view words) {
   }
   return name.substr(0, name.find_last_not_of('_') + 1);
 }
+
+std::string LogName(int run) { return fmt::format("result_{}.txt", run); }
 
 void MakeFolder(const fs::path& folder) {
   if (std::error_code error; fs::create_directories(folder, error), error)
@@ -66,14 +62,19 @@ std::string DescribeSystem(const std::string& name, const std::string& gpu, cons
   return fmt::format("{{\n{}\n}}\n", fmt::join(lines, ",\n"));
 }
 
-void RefuseEarlierLogs(const fs::path& folder, IfExists if_exists) {
+void RefuseEarlierLogs(const fs::path& folder, IfExists if_exists, int runs) {
   if (if_exists == IfExists::kAppend)
     throw Error("a submission has one run in each log; leave out --if_log_exists append");
-  if (if_exists == IfExists::kFail && compliance::IsFolder(folder) &&
-      std::ranges::any_of(compliance::ListFolder(folder), compliance::IsResultName))
-    throw Error(
-        folder.string() +
-        ": it holds logs already; give --submission another folder, or add --if_log_exists overwrite");
+  if (!compliance::IsFolder(folder)) return;
+  std::vector<std::string> names = compliance::ListFolder(folder);
+  for (int run = 0; run < runs && if_exists == IfExists::kOverwrite; ++run) std::erase(names, LogName(run));
+  const auto earlier = std::ranges::find_if(names, compliance::IsResultName);
+  if (earlier == names.end()) return;
+  throw Error(
+      folder.string() +
+      (if_exists == IfExists::kFail
+           ? ": it holds logs already; give --submission another folder, or add --if_log_exists overwrite"
+           : ": " + *earlier + " would stay among the new runs; remove it"));
 }
 
 }  // namespace
@@ -81,7 +82,7 @@ void RefuseEarlierLogs(const fs::path& folder, IfExists if_exists) {
 Ending TrainSubmission(TrainOptions options, const SubmissionOptions& submission,
                        const std::atomic<bool>& stop, std::FILE* progress) {
   const Model& model = FindModel(FindRecipe(options.model).model);
-  const Ruleset ruleset = RulesetOf(model, options.log);
+  const Ruleset ruleset = ChooseRuleset(model, options.log.usage, options.log.ruleset);
   const compliance::RuleFileHead* benchmark =
       compliance::RuleBook::Builtin().FindBenchmark(ruleset, model.benchmark);
   if (benchmark == nullptr)
@@ -91,7 +92,8 @@ Ending TrainSubmission(TrainOptions options, const SubmissionOptions& submission
   const std::string system = FolderName(gpu.empty() ? ProcessorName() : gpu);
   const fs::path root = submission.folder;
   const fs::path logs = root / "results" / system / model.benchmark;
-  RefuseEarlierLogs(logs, options.log.if_exists);
+  const int runs = submission.runs.value_or(benchmark->runs);
+  RefuseEarlierLogs(logs, options.log.if_exists, runs);
   MakeFolder(logs);
   WriteIfAbsent(root / "systems" / (system + ".json"), DescribeSystem(system, gpu, options, ruleset));
   WriteIfAbsent(root / "benchmarks" / model.benchmark / "implementations" / "mlcomply-run" / "README.md",
@@ -100,7 +102,6 @@ Ending TrainSubmission(TrainOptions options, const SubmissionOptions& submission
                             model.name, submission.command));
 
   options.compliance_logging = true;
-  const int runs = submission.runs.value_or(benchmark->runs);
   std::set<uint64_t> seeds;
   Ending worst = Ending::kReachedTarget;
   for (int run = 0; run < runs; ++run) {
@@ -108,7 +109,7 @@ Ending TrainSubmission(TrainOptions options, const SubmissionOptions& submission
     do {
       options.seed = std::random_device()();
     } while (!seeds.insert(*options.seed).second);
-    options.log.file = logs / fmt::format("result_{}.txt", run);
+    options.log.file = logs / LogName(run);
     if (progress != nullptr)
       std::fputs(fmt::format("run {} of {}: {}\n", run + 1, runs, options.log.file).c_str(), progress);
     const Ending ending = Train(options, stop, progress).ending;

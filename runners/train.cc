@@ -6,6 +6,7 @@
 #include <cmath>
 #include <random>
 
+#include "compliance/live/live_check.h"
 #include "logger/tags/registry.h"
 #include "runners/cpu/cpu_backend.h"
 #include "runners/device_choice.h"
@@ -42,6 +43,14 @@ DeviceChoice ChooseFor(const TrainOptions& options) {
   return choice;
 }
 
+LogOptions WithLiveCheck(const TrainOptions& options) {
+  LogOptions log = options.log;
+  if (options.compliance_logging && !log.live_check)
+    log.live_check = LiveCheck(compliance::ParseLiveMode(options.live_check),
+                               {.name = log.file.empty() ? "log" : log.file});
+  return log;
+}
+
 class Run {
  public:
   Run(const TrainOptions& options, const std::atomic<bool>& stop, std::FILE* progress)
@@ -55,13 +64,13 @@ class Run {
         stop_(stop),
         progress_(progress),
         data_(MakeDataSet()),
-        logger_(options.compliance_logging, options.model, options.log) {}
+        logger_(options.compliance_logging, options.model, WithLiveCheck(options)) {}
 
   TrainResult Execute() {
     Prepare();
     const auto started = std::chrono::steady_clock::now();
-    Log(tag::kRunStart).ThrowIfFailed();
     try {
+      Log(tag::kRunStart).ThrowIfFailed();
       TrainEpochs();
     } catch (const std::exception&) {
       LogEnd("aborted");
@@ -125,6 +134,7 @@ class Run {
                                 recipe_.random_flips,
                                 options_.log_every_n};
     LogHyperparameters(recipe_, ruleset_, batch_size_, settings);
+    FlushLog().ThrowIfFailed();
     const Plan step = result_.backend->PlanStep(splits_.train, settings);
     progress_.Begin(total_steps, batch_size_);
     Log(tag::kEvalOffset, 0);

@@ -14,6 +14,7 @@ struct TrainOptions {
   std::string model{};
   bool compliance_logging = false;
   LogOptions log{};
+  std::string live_check = "warn";  // Or "off", "abort".
   std::string organisation = "mlcomply";
   int64_t log_every_n = 100;
   std::string data_name{};

@@ -41,7 +41,13 @@ class Auditor {
     std::ranges::move(CheckRepository(audit_.path), std::back_inserter(audit_.findings));
     const CheckOptions verdict{.werror = checker_.options().werror || top_.Has(kWerror),
                                .strict = checker_.options().strict};
-    for (Result& result : audit_.results) Conclude(result, verdict);
+    for (Result& result : audit_.results) {
+      Conclude(result, verdict);
+      // Without a division, it is not known whether the seeds and the convergence count.
+      if (audit_.systems.at(result.system).description.Find("division") != nullptr) continue;
+      result.passed = false;
+      result.minutes = result.joules = std::nullopt;
+    }
     audit_.passed =
         ResultPasses(audit_.findings, verdict) && std::ranges::all_of(audit_.results, &Result::passed);
     return std::move(audit_);
@@ -124,6 +130,14 @@ class Auditor {
            .help = "put it under \"strong\" or \"weak\"",
            .file = folder.path});
       return false;
+    }
+    if (folder.system.find(']', folder.system.find('[')) != std::string::npos) {
+      audit_.findings.push_back(
+          {.rule = "official-crash",
+           .message =
+               "the official checker takes brackets in a system's name for a pattern, and finds no log",
+           .help = "rename the system",
+           .file = folder.path});
     }
     if (std::ranges::count(rules_.benchmarks, folder.benchmark) > 0) return true;
     audit_.findings.push_back(

@@ -61,9 +61,9 @@ std::vector<ResultFolder> ListResults(const std::string& organisation, bool hpc,
                                       std::vector<Finding>& findings) {
   const fs::path results = fs::path(organisation) / "results";
   if (ListFolder(organisation); !IsFolder(results))
-    throw Error(organisation +
-                ": it has no folder \"results\"; give one organisation's folder, or all of a round's with " +
-                (fs::path(organisation) / "*/").string());
+    throw Error(
+        organisation +
+        R"(: it has no folder "results"; give an organisation's folder, the one that holds "results" and "systems")");
   std::vector<ResultFolder> folders;
   for (const std::string& system : FoldersIn(results, findings)) {
     for (const std::string& scaling :

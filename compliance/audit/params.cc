@@ -130,7 +130,8 @@ Params ReadParams(const std::string& folder, ParamsLevel level) {
   const std::string path = std::filesystem::path(folder) / "package_checker_params";
   Params params;
   try {
-    if (PathExists(path)) params = ParseParams(ReadRawBeginning(path, kMaxBytes + 1), level);
+    if (PathExists(path) && (level == ParamsLevel::kNested || !IsFolder(path)))
+      params = ParseParams(ReadRawBeginning(path, kMaxBytes + 1), level);
   } catch (const Error& error) {
     params.findings.push_back({.rule = std::string(kUnreadableFile),
                                .message = error.what(),

@@ -13,11 +13,19 @@ namespace mlcomply::compliance {
 namespace {
 
 // Python's int(), in digits, since a double cannot tell 64-bit seeds apart.
-std::optional<std::string> Digits(const Value& seed) {
-  const std::optional<double> whole = Truncated(seed);
-  if (!whole) return std::nullopt;
-  if (std::abs(*whole) < 0x1p53 || seed.As<double>() != nullptr) return fmt::format("{:.0f}", *whole + 0.0);
-  return seed.As<std::string>() != nullptr ? *seed.As<std::string>() : ToJson(seed);
+std::optional<std::string> Digits(const Logged& seed) {
+  const std::optional<double> whole = Truncated(seed.value);
+  if (whole && std::abs(*whole) < 0x1p53) return fmt::format("{:.0f}", *whole + 0.0);
+  // Beyond 64 bits, only the record's text has them all.
+  constexpr std::string_view kLead = R"("value": )";
+  const std::string& record = seed.place.excerpt;
+  const size_t lead = record.find(kLead);
+  std::string text =
+      seed.value.As<std::string>() != nullptr ? *seed.value.As<std::string>() : ToJson(seed.value);
+  if (whole && seed.value.As<double>() != nullptr && lead != std::string::npos)
+    text = record.substr(lead + kLead.size(), record.find_first_of(",}", lead) - lead - kLead.size());
+  const bool digits = !text.empty() && text.find_first_not_of("0123456789") == std::string::npos;
+  return whole || digits ? std::optional(text) : std::nullopt;
 }
 
 using Uses = std::map<std::pair<std::string, std::string>, std::pair<const Run*, int64_t>>;
@@ -36,7 +44,7 @@ std::optional<Finding> FaultOf(const Run& run, Uses& uses) {
     return Finding{.rule = "missing-seed", .message = "the log has no seed", .help = "log the run's seed"};
   std::optional<Finding> first;
   for (const auto& [logged, source] : run.seeds) {
-    const std::optional<std::string> digits = Digits(logged.value);
+    const std::optional<std::string> digits = Digits(logged);
     if (!digits || source.empty()) {
       return logged.place.Locate(
           {.rule = "bad-seed",

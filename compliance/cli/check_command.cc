@@ -109,9 +109,7 @@ class LogBatch {
       tally_.Announce(report.ruleset, (report.dated ? "the format, benchmark and date of "
                                                     : "the format and benchmark of the undated ") +
                                           report.path);
-    if (command_.output.quiet)
-      std::erase_if(report.findings,
-                    [&](const Finding& finding) { return Passes({finding}, command_.options); });
+    if (command_.output.quiet) KeepFailing(report.findings, command_.options);
     tally_.Deliver(report);
   }
 

@@ -7,6 +7,7 @@
 #include "compliance/audit/audit.h"
 #include "compliance/checker.h"
 #include "compliance/cli/console.h"
+#include "compliance/live/follow.h"
 #include "compliance/parallel.h"
 #include "compliance/score/scorer.h"
 
@@ -36,6 +37,7 @@ struct AuditFlags {
 };
 
 int RunCheck(const CheckCommand& command);
+int RunFollow(const CheckCommand& command, FollowOptions options);
 int RunScore(const CheckCommand& command, ScoreFlags flags);
 int RunAudit(const CheckCommand& command, AuditFlags flags);
 

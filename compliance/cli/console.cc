@@ -47,10 +47,14 @@ void RefuseToOverwriteLog(const std::string& path, std::string_view flag) {
   if (!std::filesystem::is_regular_file(path, ignored)) return;
   // Our own output and the official tools' quote records, but begin in their own ways.
   const std::string beginning = ReadBeginning(path, 16);
-  for (const char* own : {"mlcomply", "error[", "warning[", "advice[", "PASS ", "FAIL ", "{\"path\"",
-                          "::error", "::warning", "::notice", "INFO - ", "<!DOCTYPE"}) {
+  for (const char* own :
+       {"mlcomply", "error[", "warning[", "advice[", "PASS ", "FAIL ", "{\"path\"", "::error", "::warning",
+        "::notice", "INFO - ", "  run ", "  verdict ", "<!DOCTYPE"}) {
     if (beginning.starts_with(own)) return;
   }
+  if (beginning.starts_with("{") || beginning.starts_with("#!"))
+    throw Error(
+        fmt::format("{}: it holds JSON or a script, so it is not changed; give {} another path", path, flag));
   bool marked = false;
   LineScanner scanner([&](const MarkedLine& /*line*/) { marked = true; });
   ReadPieces(path, [&](std::string_view piece) {

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "compliance/cli/commands.h"
+#include "compliance/shell/completions.h"
 
 namespace mlcomply::compliance {
 namespace {
@@ -74,6 +75,18 @@ int Main(int argc, char** argv) {
                   "An official rule file to run in place of the built-in rules")
       ->type_name("FILE");
   AddVerdictFlags(check, command);
+  FollowOptions following;
+  check.add_flag("--partial", command.options.partial, "Judge unfinished logs by what is certain so far");
+  CLI::Option* follow = check.add_flag("--follow")
+                            ->description("Read a growing log until its verdict is certain")
+                            ->excludes("--partial", "--report");
+  check
+      .add_option_function<double>(
+          "--idle", [&](double seconds) { following.idle.emplace(seconds); },
+          "With --follow, judge the log once it is silent this long")
+      ->check(CLI::PositiveNumber)
+      ->type_name("SECONDS")
+      ->needs(follow);
 
   ScoreFlags score_flags;
   CLI::App& score =
@@ -103,13 +116,15 @@ int Main(int argc, char** argv) {
   tags.add_option("model", model, "Only the tags that this model can log");
   AddRulesetFlags(tags, command.options, "model");
 
+  AddVersionAndCompletions(app);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? kPassed : kNotChecked;
   }
   const int status = [&] {
-    if (check.parsed()) return RunCheck(command);
+    if (app.got_subcommand("completions")) return kPassed;
+    if (check.parsed()) return follow->empty() ? RunCheck(command) : RunFollow(command, following);
     if (score.parsed()) return RunScore(command, score_flags);
     if (audit.parsed()) return RunAudit(command, audit_flags);
     if (rules.parsed()) return RunRules(benchmark, division, command.options);

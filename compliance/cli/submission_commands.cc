@@ -7,10 +7,7 @@
 namespace mlcomply::compliance {
 namespace {
 
-void KeepFailing(std::vector<Finding>& findings, const CheckOptions& options) {
-  // With --werror, a log's warnings are why its run fails.
-  std::erase_if(findings, [&](const Finding& finding) { return Passes({finding}, options); });
-}
+using compliance::KeepFailing;
 
 void KeepFailing(Result& result, const CheckOptions& options) { KeepFailing(result.findings, options); }
 
@@ -56,7 +53,8 @@ int RunScore(const CheckCommand& command, ScoreFlags flags) {
           tally.console().Notice("wrote scaling.json in " + path);
           std::erase_if(result.findings,
                         [](const Finding& finding) { return finding.rule == "stale-scaling"; });
-          result.passed = result.minutes && ResultPasses(result.findings, command.options);
+          result.passed = (result.window ? result.window->passed : result.minutes.has_value()) &&
+                          ResultPasses(result.findings, command.options);
         }
         return result;
       });

@@ -11,6 +11,8 @@ namespace mlcomply::compliance {
 
 Tally::Tally(const CheckCommand& command, std::string noun)
     : command_(command), noun_(std::move(noun)), console_(command.output) {
+  if (!command.report.empty() && !command.report.ends_with(".html") && !command.report.ends_with(".htm"))
+    throw Error(command.report + ": give --report a name that ends in .html");
   RefuseToOverwriteLog(command.report, "--report");
 }
 
@@ -36,6 +38,10 @@ int Tally::Close() {
   console_.Close();
   if (unchecked > 0) return kNotChecked;
   return failed_ > 0 ? kFailed : kPassed;
+}
+
+void KeepFailing(std::vector<Finding>& findings, const CheckOptions& options) {
+  std::erase_if(findings, [&](const Finding& finding) { return Passes({finding}, options); });
 }
 
 void WriteOutput(const std::string& path, std::string_view flag, const std::string& content) {

@@ -45,6 +45,9 @@ class Tally {
   std::vector<std::string> complaints_;
 };
 
+// For --quiet.
+void KeepFailing(std::vector<Finding>& findings, const CheckOptions& options);
+
 // Throws an Error that names the flag.
 void WriteOutput(const std::string& path, std::string_view flag, const std::string& content);
 

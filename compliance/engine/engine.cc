@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "compliance/engine/occurrences.h"
 #include "logger/tags/tags.h"
 
 namespace mlcomply::compliance {
@@ -104,9 +105,15 @@ void Engine::Judge(const Event& event, const Place& place) {
   const RoundRules::KeyUse* use = rules_.Find(event.key);
   if (use == nullptr) return stray_keys_.Note(event.key, place.line);
   for (const size_t line : use->lines) {
-    if (!RuledOut(rules_.lines()[line])) JudgeOf(line).Accept(event, place);
+    if (RuledOut(rules_.lines()[line])) continue;
+    RuleJudge& judge = JudgeOf(line);
+    const size_t faults = judge.fault_count();
+    judge.Accept(event, place);
+    if (judge.fault_count() > faults) ++revision_;
   }
   history_.Add(*use, event, place);
+  if (const KeyHistory& own = history_.Of(*use); own.count <= 2 || own.differing.line == place.line)
+    ++revision_;
   // The key of another benchmark may be a misspelling too.
   if (history_.Of(*use).count == 1 &&
       std::ranges::all_of(use->lines, [&](size_t line) { return RuledOut(rules_.lines()[line]); })) {
@@ -127,29 +134,70 @@ bool Engine::RuledOut(const RoundRules::Line& line) const {
                    (division_.made && !division_.Fits(line.section->division)));
 }
 
-std::vector<Charge> Engine::StandingCharges() {
-  const std::vector<RoundRules::Line>& lines = rules_.lines();
-  std::vector<size_t> applying;
+bool Engine::MayApply(const RoundRules::Line& line) const {
+  const Selector* when = line.rule->when.get();
+  return !RuledOut(line) && (when == nullptr || history_.Of(when->key).count == 0 ||
+                             history_.Of(when->key).first_value.Equals(when->is));
+}
+
+// For each key.
+std::vector<int> Engine::DeepestSections(bool (Engine::*counts)(const RoundRules::Line&) const) const {
   std::vector<int> deepest(rules_.key_count());
-  for (size_t i = 0; i < lines.size(); ++i) {
-    if (!Applies(lines[i])) continue;
-    applying.push_back(i);
-    int& depth = deepest[lines[i].key_index];
-    if (lines[i].rule->advice.empty() && !lines[i].section->only_adds)
-      depth = std::max(depth, lines[i].section->depth());
+  for (const RoundRules::Line& line : rules_.lines()) {
+    if (line.rule->advice.empty() && !line.section->only_adds && (this->*counts)(line))
+      deepest[line.key_index] = std::max(deepest[line.key_index], line.section->depth());
   }
+  return deepest;
+}
+
+// For the line's own charges, which are those from `begin` on.
+void Engine::Overrule(const RoundRules::Line& line, int deepest, std::vector<Charge>& charges,
+                      size_t begin) const {
+  const auto own = charges.begin() + static_cast<ptrdiff_t>(begin);
+  if (Covers(line.rule->younger_than, rules_.ruleset())) {
+    for (Charge& charge : std::span(own, charges.end())) charge.finding.help += kYoungerRule;
+  }
+  if (!line.section->only_adds && line.section->depth() < deepest)
+    charges.erase(std::remove_if(own, charges.end(), [](const Charge& charge) { return charge.replaceable; }),
+                  charges.end());
+}
+
+std::vector<Charge> Engine::StandingCharges() {
+  const std::vector<int> deepest = DeepestSections(&Engine::Applies);
   std::vector<Charge> standing;
-  for (const size_t i : applying) {
-    const auto earlier = static_cast<ptrdiff_t>(standing.size());
+  for (size_t i = 0; i < judges_.size(); ++i) {
+    const RoundRules::Line& line = rules_.lines()[i];
+    if (!Applies(line)) continue;
+    const size_t begin = standing.size();
     JudgeOf(i).Conclude(standing);
-    if (Covers(lines[i].rule->younger_than, rules_.ruleset())) {
-      for (Charge& charge : std::span(standing).subspan(earlier)) charge.finding.help += kYoungerRule;
-    }
-    if (lines[i].section->only_adds || lines[i].section->depth() == deepest[lines[i].key_index]) continue;
-    const auto replaced = [](const Charge& charge) { return charge.replaceable; };
-    standing.erase(std::remove_if(standing.begin() + earlier, standing.end(), replaced), standing.end());
+    Overrule(line, deepest[line.key_index], standing, begin);
   }
   return standing;
+}
+
+std::vector<Finding> Engine::Certain() const {
+  if (v05_) return {};
+  const std::vector<int> deepest = DeepestSections(&Engine::MayApply);
+  const bool evaluated =
+      history_.Of(tag::kEvalAccuracy.name).count + history_.Of(tag::kEvalError.name).count > 0;
+  std::vector<Charge> charges;
+  for (size_t i = 0; i < judges_.size(); ++i) {
+    const RoundRules::Line& line = rules_.lines()[i];
+    const Rule& rule = *line.rule;
+    if (!Applies(line)) continue;
+    const size_t begin = charges.size();
+    if (judges_[i]) {
+      judges_[i]->Settle(charges);
+    } else if (evaluated && rule.count == Count::kOnce && rule.key != tag::kRunStop.name) {
+      Finding& overdue = charges.emplace_back(Charge{MissingKey({rule.key}, true)}).finding;
+      overdue.severity = Severity::kAdvice;
+      overdue.message += " yet, and fails unless that follows";
+    }
+    Overrule(line, deepest[line.key_index], charges, begin);
+  }
+  std::vector<Finding> findings = OnePerCause(charges);
+  SortFindings(findings);
+  return findings;
 }
 
 // The open division has no target to speak of: its bounds only keep out nonsense.
@@ -179,13 +227,7 @@ std::optional<Finding> Engine::CheckBenchmark() const {
   return benchmark_.place.Locate(finding);
 }
 
-std::vector<Finding> Engine::Finish() {
-  std::map<std::string, HeldRecord> sorted;
-  for (auto& [key, lines] : held_by_key_) sorted.merge(lines);
-  for (const auto& [text, record] : sorted)
-    Judge(record.event, {record.line, std::string_view(text).substr(0, text.find('\n'))});
-
-  const std::vector<Charge> charges = StandingCharges();
+std::vector<Finding> Engine::OnePerCause(const std::vector<Charge>& charges) const {
   std::vector<Finding> findings;
   std::set<std::pair<int64_t, std::string>> said;
   if (auto unknown = CheckBenchmark()) findings.push_back(std::move(*unknown));
@@ -198,6 +240,16 @@ std::vector<Finding> Engine::Finish() {
     findings.push_back(charge.finding);
     if (charge.finding.rule == "missing-key") stray_keys_.Suggest(findings.back());
   }
+  return findings;
+}
+
+std::vector<Finding> Engine::Finish() {
+  std::map<std::string, HeldRecord> sorted;
+  for (auto& [key, lines] : held_by_key_) sorted.merge(lines);
+  for (const auto& [text, record] : sorted)
+    Judge(record.event, {record.line, std::string_view(text).substr(0, text.find('\n'))});
+
+  std::vector<Finding> findings = OnePerCause(StandingCharges());
   review_.Conclude(TargetReached(), findings);
   SortFindings(findings);
   FoldRepeats(findings);

@@ -34,6 +34,13 @@ class Engine {
   // Call once, at the end of the log. The findings are in the order of SortFindings.
   std::vector<Finding> Finish();
 
+  // What no later record can put right and, as advice, the settings that are still missing once an
+  // evaluation has come. In 0.5.0, which sorts a log's lines, nothing is certain before the end.
+  std::vector<Finding> Certain() const;
+
+  // Grows whenever Certain may have a new finding.
+  int64_t revision() const { return revision_; }
+
   const RoundRules& rules() const { return rules_; }
 
   // Each is empty while the log names none.
@@ -62,7 +69,11 @@ class Engine {
   RuleJudge& JudgeOf(size_t line);
   bool Applies(const RoundRules::Line& line) const;
   bool RuledOut(const RoundRules::Line& line) const;
+  bool MayApply(const RoundRules::Line& line) const;
+  std::vector<int> DeepestSections(bool (Engine::*counts)(const RoundRules::Line&) const) const;
+  void Overrule(const RoundRules::Line& line, int deepest, std::vector<Charge>& charges, size_t begin) const;
   std::vector<Charge> StandingCharges();
+  std::vector<Finding> OnePerCause(const std::vector<Charge>& charges) const;
   std::optional<bool> TargetReached() const;
   std::optional<Finding> CheckBenchmark() const;
 
@@ -74,6 +85,7 @@ class Engine {
   StrayKeys stray_keys_;
   Selection division_;
   Selection benchmark_;
+  int64_t revision_ = 0;
 
   // 0.5.0 takes a log's distinct lines in sorted order. That matters only for the keys that are
   // counted or ordered, so their first few lines wait here until the end.

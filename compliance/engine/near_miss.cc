@@ -44,7 +44,7 @@ const std::string& NearestName(std::string_view text, const std::vector<std::str
         diagonal = std::exchange(row[i], std::min({row[i] + 1, row[i - 1] + 1,
                                                    diagonal + (std::tolower(c) == name[i - 1] ? 0 : 1)}));
     }
-    return row.back();
+    return std::pair(!name.starts_with(text) && !text.starts_with(name), row.back());
   });
 }
 

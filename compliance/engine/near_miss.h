@@ -14,7 +14,8 @@ namespace mlcomply::compliance {
 // punctuation, or in one letter. A differing digit makes it another name.
 bool IsNearMiss(std::string_view left, std::string_view right);
 
-// The name that takes the fewest edits to reach, whatever the letter case. `names` is not empty.
+// A name that begins the text or is begun by it, or else the one that takes the fewest edits to reach.
+// `names` is not empty.
 const std::string& NearestName(std::string_view text, const std::vector<std::string>& names);
 
 // The keys of a log that no rule knows.

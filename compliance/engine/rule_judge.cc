@@ -321,7 +321,21 @@ void RuleJudge::Conclude(std::vector<Charge>& charges) {
   if (auto off = schedule_ ? schedule_->Conclude(history_) : std::nullopt)
     charges.push_back({std::move(*off), false, KeysRead()});
   if (!rule_.refusal.empty()) charges.push_back({{.rule = "cannot-pass", .message = rule_.refusal}, false});
-  for (Charge& charge : std::span(charges).subspan(begin)) {
+  Complete(std::span(charges).subspan(begin));
+}
+
+void RuleJudge::Settle(std::vector<Charge>& charges) const {
+  const size_t begin = charges.size();
+  for (const auto& [fault, charge] : charges_) charges.push_back(charge);
+  // Of the counts, only too many is beyond repair.
+  if (judged_ > 0 && judged_ >= rule_.at_least) {
+    if (auto count = ConcludeCount()) charges.push_back(std::move(*count));
+  }
+  Complete(std::span(charges).subspan(begin));
+}
+
+void RuleJudge::Complete(std::span<Charge> charges) const {
+  for (Charge& charge : charges) {
     Finding& finding = charge.finding;
     finding.key = rule_.key;
     if (finding.found == kNoneBefore) {

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -36,6 +37,12 @@ class RuleJudge {
   // Call once, after the last record. Appends all that is wrong.
   void Conclude(std::vector<Charge>& charges);
 
+  // Appends what is wrong whatever records follow.
+  void Settle(std::vector<Charge>& charges) const;
+
+  // Of the kinds of fault that records have had.
+  size_t fault_count() const { return charges_.size(); }
+
   // Whether a record has met the rule's target; empty if none was held against one.
   std::optional<bool> target_met() const;
 
@@ -60,6 +67,7 @@ class RuleJudge {
   void RaiseUnmet(const Condition& condition, const Outcome& outcome, const Event& event, const Place& place);
   void JudgeTarget(const Event& event, const Place& place, bool complete);
   void JudgeSome(const Event& event, const Place& place);
+  void Complete(std::span<Charge> charges) const;
   std::optional<Charge> ConcludeCount() const;
   std::optional<Charge> ConcludeGoal() const;
   std::vector<std::string> KeysRead() const;

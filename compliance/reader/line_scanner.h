@@ -27,6 +27,9 @@ class LineScanner {
   void Feed(std::string_view bytes);
   void Finish();
 
+  // What it has been fed and has not yet passed on or over.
+  std::string_view unfinished() const { return carried_; }
+
   // The line of a record over kMaxRecordBytes, after which nothing more is read; or 0.
   int64_t oversized_line() const { return oversized_line_; }
 

@@ -36,6 +36,7 @@ std::string RenderJson(const Report& report) {
       {"benchmark", OrNull(report.benchmark)},
       {"division", OrNull(report.division)},
       {"records", report.records},
+      {"partial", report.partial},
       {"verdict", report.passed ? "pass" : "fail"},
       {"findings", FindingsToJson(report.findings, report.path)},
   };

@@ -97,7 +97,8 @@ std::string RenderVerdict(const Report& report, bool colour) {
   std::string summary = ToString(report.ruleset);
   if (!report.benchmark.empty()) summary += ", " + report.benchmark.substr(0, 60);
   return RenderVerdict(report.passed, report.path,
-                       summary + ", " + Counted(report.records, "record") + CountFindings(report.findings),
+                       summary + ", " + Counted(report.records, "record") +
+                           (report.partial ? " so far" : "") + CountFindings(report.findings),
                        colour);
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <utility>
 
 #include "compliance/reader/file_reader.h"
 #include "compliance/reader/folder.h"
@@ -31,16 +32,30 @@ struct PowerRecord {
 using Key = PowerRecord::Key;
 
 // As in the official summarizer, records that cannot be read are passed over.
-std::vector<PowerRecord> ReadPowerRecords(const std::string& path) {
+std::vector<PowerRecord> ReadPowerRecords(const std::string& path, std::vector<Finding>& findings) {
   static constexpr std::array<std::string_view, 5> kKeys = {"power_measurement_start",
                                                             "power_measurement_stop", "power_reading",
                                                             "conversion_eff", "interconnect_power_est"};
   std::vector<PowerRecord> records;
   Event event;
+  bool faulty = false;
   LineScanner scanner([&](const MarkedLine& line) {
     const std::string_view record = FindRecord(line.text, LineFormat::kMllog);
-    if (record.empty() || ParseRecord(record, LineFormat::kMllog, event) || !std::isfinite(event.time_ms))
+    if (record.empty()) return;
+    if (const std::optional<ParseFault> fault = ParseRecord(record, LineFormat::kMllog, event)) {
+      if (std::exchange(faulty, true)) {
+        ++findings.back().repeats;
+      } else {
+        findings.push_back(KeptPlace({line.number, record})
+                               .Locate({.severity = Severity::kAdvice,
+                                        .rule = "malformed-record",
+                                        .message = "the energy leaves this record out: " + fault->cause,
+                                        .help = "mend it, or the energy is too low",
+                                        .file = path}));
+      }
       return;
+    }
+    if (!std::isfinite(event.time_ms)) return;
     if (const auto* key = std::ranges::find(kKeys, event.key); key != kKeys.end())
       records.push_back(
           {static_cast<Key>(key - kKeys.begin()), event.time_ms, event.value.ToNumber().value_or(NAN)});
@@ -111,9 +126,9 @@ double SumWatts(const Run& run, const std::string& folder, std::vector<Finding>&
   for (const std::string& name : ListFolder(folder)) {
     if (!name.ends_with(".txt")) continue;
     const std::string path = fs::path(folder) / name;
-    if (name.starts_with("sw_")) watts += SwitchWatts(ReadPowerRecords(path));
+    if (name.starts_with("sw_")) watts += SwitchWatts(ReadPowerRecords(path, findings));
     if (name.starts_with("node_")) {
-      const NodePower power = MeanNodePower(ReadPowerRecords(path), path);
+      const NodePower power = MeanNodePower(ReadPowerRecords(path, findings), path);
       watts += power.watts;
       ++nodes;
       if (const std::string gap = GapIn(power.times_ms, run); !gap.empty()) {

@@ -63,6 +63,8 @@ std::vector<ReferenceRuns> ParseReferenceRuns(const std::string& name, std::stri
     const std::string where = name + ": the point " + Show(title);
     ReferenceRuns& runs = batches.emplace_back(ReferenceRuns{PositiveNumber(point.Find("BS")), {}});
     if (runs.batch == 0) throw Error(where + " needs \"BS\", a batch size without quotes");
+    if (const Value* named = point.Find("Benchmark"); named != nullptr && named->As<std::string>() != nullptr)
+      runs.benchmark = *named->As<std::string>();
     const Value* list = point.Find("samples to converge");
     if (list == nullptr) list = point.Find("Epochs to converge");
     if (list != nullptr && list->As<Value::Array>() != nullptr) {

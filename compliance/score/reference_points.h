@@ -12,6 +12,7 @@ namespace mlcomply::compliance {
 struct ReferenceRuns {
   double batch;
   std::vector<double> progress;  // At which each run converged.
+  std::string benchmark{};       // If a user's file names one.
 };
 
 struct ReferencePoints {

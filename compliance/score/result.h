@@ -21,6 +21,9 @@ struct Window {
   std::vector<size_t> runs;       // In the order of their starts.
   std::optional<double> minutes;  // Empty if they give no score.
   size_t candidates;
+  // Of these runs alone.
+  double scaling = 1;
+  bool passed = false;
 };
 
 // The runs of one benchmark on one system.

@@ -19,6 +19,12 @@ std::string PathIn(const Result& result) { return std::filesystem::path(result.p
 // Weak scaling has a factor too, though its score ignores it.
 double FactorOf(const Result& result) { return result.rcp ? result.rcp->scaling : 1; }
 
+// A result whose division is unknown, or whose test could not run, may well have a factor.
+bool KnowsFactor(const Result& result) {
+  return result.rcp ? result.rcp->verdict != RcpTest::Verdict::kUntestable
+                    : result.minutes && !result.division.empty();
+}
+
 std::optional<double> ReadFactor(const std::string& path) {
   try {
     Value object;
@@ -34,7 +40,7 @@ std::optional<double> ReadFactor(const std::string& path) {
 
 void CheckScalingFile(Result& result) {
   const std::string path = PathIn(result);
-  if (!PathExists(path)) return;
+  if (!KnowsFactor(result) || !PathExists(path)) return;
   const std::optional<double> stored = ReadFactor(path);
   if (stored && std::abs(*stored - FactorOf(result)) < 1e-6) return;
   const std::string found = stored ? fmt::format("{:.6f}", *stored) : "none that can be read";
@@ -51,7 +57,7 @@ void CheckScalingFile(Result& result) {
 
 bool WriteScalingFile(const Result& result) {
   const std::string path = PathIn(result);
-  if (FactorOf(result) == 1 && !PathExists(path)) return false;
+  if (!KnowsFactor(result) || !result.minutes || (FactorOf(result) == 1 && !PathExists(path))) return false;
   // A link is replaced, so that a submission cannot aim this at another file.
   std::error_code ignored;
   std::filesystem::remove(path, ignored);

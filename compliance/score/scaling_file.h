@@ -8,7 +8,8 @@ namespace mlcomply::compliance {
 // Adds advice if the result's folder has one that disagrees with the computed factor.
 void CheckScalingFile(Result& result);
 
-// Writes it, if the factor is not 1 or there is a stale file, and returns whether it did. Throws an Error.
+// Writes it if there is a score, and its factor is known and is not 1 or has a file. Returns whether it did.
+// Throws an Error.
 bool WriteScalingFile(const Result& result);
 
 }  // namespace mlcomply::compliance

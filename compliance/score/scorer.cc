@@ -21,7 +21,9 @@ namespace fs = std::filesystem;
 RunSet ReadFolder(const Checker& checker, const std::string& folder, const ReadingOptions& options) {
   std::map<LogName, std::vector<std::string>> paths;
   for (const std::string& name : ListFolder(folder)) {
-    if (!IsFolder(fs::path(folder) / name)) paths[ClassifyLogName(name)].push_back(fs::path(folder) / name);
+    const fs::path path = fs::path(folder) / name;
+    const bool packed_copy = name.ends_with(".gz") && PathExists(fs::path(path).replace_extension());
+    if (!IsFolder(path) && !packed_copy) paths[ClassifyLogName(name)].push_back(path);
   }
   const bool named = paths.contains(LogName::kSurely);
   RunSet set = ReadRuns(checker, paths[named ? LogName::kSurely : LogName::kPerhaps], options);
@@ -82,11 +84,26 @@ void NoteRunCount(Result& result) {
   }
 }
 
+// The window is what would be submitted, so it has the last word.
+void JudgeWindow(Result& result, const Checker& checker, const RcpOptions& options) {
+  Result chosen{result.path, result.system, result.ruleset, result.benchmark, result.division};
+  for (const size_t run : result.window->runs) chosen.runs.push_back(result.runs[run]);
+  Score(chosen, checker.book(), options);
+  Conclude(chosen, checker.options());
+  result.window->scaling = chosen.scaling;
+  result.window->passed = Passes(chosen.findings, {}) && chosen.minutes;
+  if (result.window->passed) {
+    for (Finding& finding : result.findings)
+      finding.severity = std::max(finding.severity, Severity::kWarning);
+  }
+  result.passed = result.window->passed && ResultPasses(result.findings, checker.options());
+}
+
 }  // namespace
 
 Result ScoreFolder(const Checker& checker, const std::string& folder, const ScoreOptions& options) {
   RunSet set = ReadFolder(checker, folder, options.reading);
-  const fs::path parent = (fs::absolute(folder) / "..").lexically_normal().parent_path();
+  const fs::path parent = fs::canonical(folder).parent_path();
   const bool hpc = set.ruleset.usage == Usage::kHpc;
   Result result{
       .path = folder,
@@ -95,6 +112,13 @@ Result ScoreFolder(const Checker& checker, const std::string& folder, const Scor
       .division = DivisionOfSystem(hpc ? parent.parent_path() : parent)
                       .value_or(Commonest(set.runs, &Report::division)),
       .weak_scaling = options.weak_scaling || (hpc && parent.filename() == "weak")};
+  for (const ReferenceRuns& point : options.rcp.custom) {
+    if (point.benchmark != result.benchmark.name &&
+        checker.book().FindBenchmark(set.ruleset, point.benchmark) != nullptr)
+      throw Error(
+          fmt::format("{}: the logs are of {}, and the points of --custom_rcps of {}; give that benchmark's",
+                      folder, result.benchmark.name, point.benchmark));
+  }
   // Points of one's own are given in order to be used.
   if (!options.rcp.custom.empty() && result.division != "closed")
     throw Error(folder + ": the convergence test is for the closed division; leave out --custom_rcps");
@@ -103,6 +127,7 @@ Result ScoreFolder(const Checker& checker, const std::string& folder, const Scor
   NoteRunCount(result);
   Conclude(result, checker.options());
   result.passed = result.passed && result.minutes;
+  if (result.window) JudgeWindow(result, checker, options.rcp);
   return result;
 }
 

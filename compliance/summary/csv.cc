@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compliance/report/render.h"
 #include "compliance/summary/summary.h"
 #include "logger/json/spelling.h"
 #include "logger/status.h"
@@ -18,10 +19,19 @@ Cell Real(std::optional<double> number) {
   return number && std::isfinite(*number) ? Cell(*number) : Cell(std::monostate());
 }
 
+std::string PrintableLines(std::string_view text) {
+  std::string printable;
+  for (size_t end = 0; (end = text.find_first_of("\t\r\n")) != std::string_view::npos;
+       text.remove_prefix(end + 1))
+    printable += Printable(text.substr(0, end)) + text[end];
+  return printable + Printable(text);
+}
+
 std::string Spell(const Cell& cell) {
   if (const auto* whole = std::get_if<int64_t>(&cell)) return std::to_string(*whole);
   if (const auto* real = std::get_if<double>(&cell)) return SpellReal(*real);
-  std::string text = std::holds_alternative<std::string>(cell) ? std::get<std::string>(cell) : "";
+  std::string text =
+      std::holds_alternative<std::string>(cell) ? PrintableLines(std::get<std::string>(cell)) : "";
   const size_t first = text.find_first_not_of(" \t\r\n");
   if (first != std::string::npos && text != "-" &&
       std::string_view("=+-@").find(text[first]) != std::string_view::npos)

@@ -35,7 +35,10 @@ Value WindowOf(const Result& result) {
   if (!result.window) return {};
   Value::Array paths;
   for (const size_t run : result.window->runs) paths.emplace_back(result.runs[run].report.path);
-  return Value::Object{{"minutes", OrNull(result.window->minutes)}, {"runs", std::move(paths)}};
+  return Value::Object{{"verdict", Verdict(result.window->passed)},
+                       {"minutes", OrNull(result.window->minutes)},
+                       {"scaling", result.window->scaling},
+                       {"runs", std::move(paths)}};
 }
 
 Value::Object ToValue(const Result& result) {

@@ -62,9 +62,10 @@ void ExplainConvergence(const Result& result, Lines& lines) {
 std::string DescribeWindow(const Result& result) {
   std::vector<std::string> names;
   for (const size_t run : result.window->runs) names.push_back(result.runs[run].name());
-  return fmt::format("{}, the median of {} sets of consecutive runs: {}",
-                     result.window->minutes ? Minutes(result.window->minutes) + " min" : "no score",
-                     result.window->candidates, fmt::join(names, ", "));
+  const Window& window = *result.window;
+  const std::string score = window.minutes ? Minutes(*window.minutes * window.scaling) + " min" : "no score";
+  return fmt::format("{} with {}; the median of {} sets of consecutive runs: {}",
+                     window.passed ? "passes" : "fails", score, window.candidates, fmt::join(names, ", "));
 }
 
 }  // namespace

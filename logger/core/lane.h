@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "logger/argument.h"
@@ -13,6 +14,8 @@ namespace mlcomply::internal {
 struct RecordDetails {
   Value value;
   Value metadata;
+  std::string name_space{};
+  std::optional<double> time_ms{};  // In place of the call's.
 };
 
 // What a call hands to the writer. A scalar and a step need no allocation; all else is in `details`.

@@ -203,6 +203,8 @@ void Logger::StopBackground() {
 CloseReport Logger::Close() {
   SettleSources();
   StopBackground();
+  const SinkScope scope;
+  Record(writer_.Close());
   return {first_failure_, dropped_, ring_slots_};
 }
 

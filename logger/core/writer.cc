@@ -50,7 +50,9 @@ void Writer::FillEvent(QueuedRecord& record) {
   event_.file = record.file;
   event_.line = record.line;
   event_.deferred = record.deferred;
+  event_.name_space.clear();
   if (record.details) {
+    event_.name_space = std::move(record.details->name_space);
     event_.value = std::move(record.details->value);
     event_.metadata = std::move(record.details->metadata);
     return;
@@ -67,7 +69,7 @@ void Writer::FillEvent(QueuedRecord& record) {
 Status Writer::Write(QueuedRecord& record, double time_ms) {
   if (!Admits(*record.tag)) return {};
   FillEvent(record);
-  event_.time_ms = time_ms;
+  event_.time_ms = record.details ? record.details->time_ms.value_or(time_ms) : time_ms;
   Status status;
   if (format_ == LineFormat::kV05) {
     if (!ExistsInV05(event_, record.tag->v05_shape)) return {};
@@ -81,6 +83,12 @@ Status Writer::Write(QueuedRecord& record, double time_ms) {
 Status Writer::Flush() {
   Status status;
   for (const auto& sink : sinks_) status.Update(Guarded([&] { return sink->Flush(); }));
+  return status;
+}
+
+Status Writer::Close() {
+  Status status;
+  for (const auto& sink : sinks_) status.Update(Guarded([&] { return sink->Close(); }));
   return status;
 }
 

@@ -19,6 +19,7 @@ class Writer {
 
   Status Write(QueuedRecord& record, double time_ms);
   Status Flush();
+  Status Close();
 
  private:
   bool Admits(const TagInfo& tag);

@@ -2,6 +2,7 @@ load("@rules_cc//cc:defs.bzl", "cc_library")
 load("//tools/build:nvcc.bzl", "cuda_object")
 
 package(default_visibility = [
+    "//bindings:__subpackages__",
     "//runners/cuda:__pkg__",
     "//tests:__subpackages__",
 ])

@@ -132,7 +132,8 @@ void DeviceRing::Launch(const DeferredCall& call) {
                            site,
                            call.step,
                            memory_->site_runs.data() + site,
-                           call.every_n};
+                           call.every_n,
+                           call.known_step};
   CheckCuda(LaunchKernel(call.stream, 1, kernel), "launch the log's kernel");
 }
 

@@ -54,9 +54,11 @@ struct RecordValue {
   const int64_t* step;  // If null, the step is how often the site has run.
   uint64_t* site_runs;
   int64_t every_n;
+  int64_t known_step = -1;  // If not negative, the step.
 
   MLCOMPLY_HOST_DEVICE void operator()(uint32_t /*thread*/) const {
-    const int64_t number = step != nullptr ? *step : static_cast<int64_t>(FetchAdd(*site_runs, 1));
+    int64_t number = step != nullptr ? *step : known_step;
+    if (step == nullptr && known_step < 0) number = static_cast<int64_t>(FetchAdd(*site_runs, 1));
     if (number % every_n != 0) return;
     Publish(ring, *cursor, {number, DeviceTime(), ReadWidened(source, source_type), logged_type, site});
   }

@@ -35,6 +35,7 @@ struct DeferredCall {
   int64_t every_n;
   const int64_t* step;
   CallSite site;
+  int64_t known_step = -1;  // For a caller whose step is on the host.
 };
 
 Status LogDeviceValue(const DeferredCall& call) noexcept;

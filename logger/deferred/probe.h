@@ -28,6 +28,13 @@ class DeferredProbe {
             every_n, site};
   }
 
+  // The same for a tag of logger/dynamic.h.
+  template <Number Source>
+  static DeferredProbe OfKey(const TagInfo& tag, const Source* source, int64_t every_n, CallSite site) {
+    return {tag, source, [](const void* erased) { return Scalar(*static_cast<const Source*>(erased)); },
+            every_n, site};
+  }
+
   DeferredProbe(DeferredProbe&&) = default;
   DeferredProbe& operator=(DeferredProbe&& other) noexcept;
   ~DeferredProbe();

@@ -43,7 +43,9 @@ class LineWriter {
   }
 
   void WriteMllog() {
-    line_ += R"(:::MLLOG {"namespace": "", "time_ms": )";
+    line_ += R"(:::MLLOG {"namespace": )";
+    json_.WriteString(event_.name_space);
+    line_ += R"(, "time_ms": )";
     json_.Write(static_cast<int64_t>(event_.time_ms));
     line_ += R"(, "event_type": ")";
     line_ += EventTypeName(event_.kind);

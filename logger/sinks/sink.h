@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "logger/event.h"
+#include "logger/ruleset.h"
 #include "logger/status.h"
 
 namespace mlcomply {
@@ -16,11 +17,17 @@ class Sink {
   Sink& operator=(const Sink&) = delete;
   virtual ~Sink() = default;
 
+  // Called before the first record, and before the log file is created. It may throw an Error.
+  virtual void Open(Ruleset /*ruleset*/) {}
+
   // `line` is the event in the ruleset's format, without a line end.
   virtual Status Write(const Event& event, std::string_view line) = 0;
 
   // Returns when all that was written would survive the death of the process.
   virtual Status Flush() { return {}; }
+
+  // Called when the guard ends, after the last Flush.
+  virtual Status Close() { return {}; }
 };
 
 }  // namespace mlcomply

@@ -1,6 +1,8 @@
 // mlcomply-run: the program that computes.
 #include <iostream>
 
+#include "compliance/live/live_check.h"
+#include "compliance/shell/completions.h"
 #include "runners/cli/commands.h"
 
 int main(int argc, char** argv) {
@@ -11,6 +13,7 @@ int main(int argc, char** argv) {
     int status = 0;
     AddTrainCommand(app, status);
     AddBenchCommand(app, status);
+    mlcomply::compliance::AddVersionAndCompletions(app);
     try {
       app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
@@ -19,6 +22,7 @@ int main(int argc, char** argv) {
     return status;
   } catch (const std::exception& error) {
     std::cerr << "mlcomply-run: error: " << error.what() << '\n';
-    return kCannotRun;
+    return std::string_view(error.what()).starts_with(mlcomply::compliance::kNotCompliant) ? kFailed
+                                                                                           : kCannotRun;
   }
 }

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <cstring>
 #include <iostream>
 #include <map>
 
@@ -75,6 +76,11 @@ void AddLogFlags(CLI::App& train, TrainOptions& options) {
       .add_option("--log_every_n", options.log_every_n, "Steps between two records of loss and learning rate")
       ->transform(Between(1, 1e12, "a count from 1 to 10^12"))
       ->capture_default_str();
+  group
+      .add_option("--live_check", options.live_check,
+                  "Report what breaks the rules while training, or stop at it")
+      ->transform(CLI::IsMember({"off", "warn", "abort"}, CLI::ignore_case))
+      ->capture_default_str();
   group.add_option("--submission_org", options.organisation, "The organisation that the log names")
       ->capture_default_str();
 }
@@ -90,12 +96,22 @@ void AddSubmissionFlags(CLI::App& train, SubmissionOptions& submission) {
       ->needs(folder);
 }
 
+std::string Quoted(const std::string& word) {
+  const auto plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || std::strchr("_-./", c) != nullptr;
+  };
+  return std::all_of(word.begin(), word.end(), plain)
+             ? word
+             : "'" + CLI::detail::find_and_replace(word, "'", R"('\'')") + "'";
+}
+
 std::string CommandLine(const CLI::App& train) {
   std::string line = "mlcomply-run train";
   for (const CLI::App* part : {&train, static_cast<const CLI::App*>(train.get_option_group("Log"))}) {
     for (const CLI::Option* option :
          part->get_options([](const CLI::Option* each) { return !each->empty(); }))
-      line += " " + option->get_name() + (option->get_expected() == 0 ? "" : " " + option->results().back());
+      line += " " + option->get_name() +
+              (option->get_expected() == 0 ? "" : " " + Quoted(option->results().back()));
   }
   return line;
 }

@@ -9,7 +9,9 @@ cc_binary(
         "timing.h",
     ],
     deps = [
+        "//compliance:live",
         "//logger",
+        "//logger:line_format",
         "//tools/vendor:spdlog",
         "@quill//:headers",
     ],

@@ -7,11 +7,14 @@ import statistics
 import subprocess
 import tempfile
 import time
+import timeit
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import mlcomply
 import torch
+from mlcomply import mllog
 from mlperf_logging.mllog.mllog import MLLogger
 from torch_twins import twin
 
@@ -62,6 +65,40 @@ def compare_loggers() -> None:
     print(f"sustained        {sustained['records_per_s']:,.0f} records/s in {sustained['peak_mib']:.1f} MiB")
 
 
+def compare_python() -> None:
+    def to_file(kind: Any, path: Path) -> Any:
+        destination = logging.Logger(path.name, logging.INFO)
+        destination.propagate = False
+        destination.addHandler(logging.FileHandler(path))
+        return kind(destination)
+
+    def ns(statement: str, **names: object) -> float:
+        return 1e9 / 200 * statistics.median(timeit.repeat(statement, number=200, repeat=51, globals=names))
+
+    event = "log.event('train_loss', 0.25, {'step_num': 7})"
+    step = "log_step('train_loss', 0.25, 7)"
+    rounds = []
+    for _ in range(ROUNDS):
+        with tempfile.TemporaryDirectory() as folder:
+            ours = to_file(mllog.mllog.MLLogger, Path(folder, "ours"))
+            times = {
+                "mllog": ns(event, log=to_file(MLLogger, Path(folder, "official"))),
+                "drop-in": ns(event, log=ours),
+            }
+            times["log_step, no guard"] = ns(step, log_step=mlcomply.log_step)
+            with mlcomply.ScopedLogger("bert", file=Path(folder, "guard"), live_check="off"):
+                times["log_step"] = ns(step, log_step=mlcomply.log_step)
+                ours.logger.handlers.clear()
+                times["drop-in, in a guard"] = ns(event, log=ours)
+            ours.logger.disabled = True
+            rounds.append(times | {"drop-in, disabled": ns(event, log=ours)})
+    medians = {case: statistics.median(each[case] for each in rounds) for case in rounds[0]}
+    for case, taken in medians.items():
+        print(f"{case:20} {taken:10.0f} ns a call, 1/{medians['mllog'] / taken:.1f} of mllog's")
+    for key, taken in logger_figures("live").items():
+        print(f"the live check takes {taken:.0f} ns for each {key}")
+
+
 def pytorch_seconds(model: str, batch: int, steps: int, layout: torch.memory_format) -> float:
     network, shape = twin(model)
     network.to(memory_format=layout)
@@ -103,7 +140,12 @@ def measure_overhead() -> None:
 
 
 def main() -> None:
-    parts = {"logger": compare_loggers, "training": compare_training, "overhead": measure_overhead}
+    parts = {
+        "logger": compare_loggers,
+        "python": compare_python,
+        "training": compare_training,
+        "overhead": measure_overhead,
+    }
     parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
     parser.add_argument("part", nargs="?", choices=parts, help="all by default")
     chosen = parser.parse_args().part

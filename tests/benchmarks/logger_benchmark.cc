@@ -6,6 +6,8 @@
 #include <fstream>
 #include <iostream>
 
+#include "compliance/live/live_check.h"
+#include "logger/format/line_format.h"
 #include "logger/json/spelling.h"
 #include "logger/scoped_logger.h"
 #include "tests/benchmarks/timing.h"
@@ -62,9 +64,40 @@ double PeakMemoryMiB() {
   return kib / 1024;
 }
 
+// What the live check adds to the writer's work on each record.
+Value TimeLiveCheck() {
+  const auto sink =
+      compliance::LiveCheck(compliance::LiveMode::kWarn, {.report = [](const compliance::Finding&) {}});
+  sink->Open({Usage::kTraining, {5, 1}});
+  const auto line_of = [](const char* key, const Value& value) {
+    std::string line;
+    FormatLine(
+        {key, Kind::kPoint, 1.76e12, value, Value::Object{{"samples_count", 12288}}, __FILE__, __LINE__},
+        LineFormat::kMllog, line);
+    return line;
+  };
+  const Event unread;
+  sink->Write(unread, line_of("submission_benchmark", "llama31_8b"));
+  sink->Write(unread, line_of("submission_division", "closed"));
+  Value::Object figures;
+  for (const char* key : {"train_loss", "eval_accuracy"}) {
+    constexpr int kRecords = 100'000;
+    const std::string line = line_of(key, LossAt(77));
+    std::vector<double> ns(11);
+    for (double& sample : ns) {
+      sample = 1e9 / kRecords * SecondsOf([&] {
+                 for (int i = 0; i < kRecords; ++i) sink->Write(unread, line);
+               });
+    }
+    figures.emplace_back(key, Quantile(ns, 0.5));
+  }
+  return figures;
+}
+
 Value Run(const std::string& name, const std::string& file) {
   const auto ours = [](int64_t step) { Log(tag::kTrainLoss, LossAt(step), Step{step}); };
   if (name == "disabled") return TimeDisabled(ours);
+  if (name == "live") return TimeLiveCheck();
   if (name == "spdlog") {
     const auto logger = spdlog::basic_logger_mt<spdlog::async_factory>("spdlog", file);
     return TimeBursts([&](int64_t step) { logger->info("train_loss {} {}", LossAt(step), step); });

@@ -100,6 +100,8 @@ BOOST_AUTO_TEST_CASE(ConvergenceCanBeWaivedOnlyIfItCanBeTested) {
 BOOST_AUTO_TEST_CASE(SeedsAreThereAndDiffer) {
   PutAll([](SampleLog& log, int i) { log.Set("seed", (uint64_t{1} << 63) + i); });
   BOOST_TEST(Verdict() == "pass");
+  PutAll([](SampleLog& log, int i) { log.Set("seed", "1234567890123456789012" + std::to_string(i)); });
+  BOOST_TEST(Verdict() == "pass");
   PutAll([](SampleLog& log, int i) { log.Set("seed", i); });
   BOOST_TEST(Verdict() == "pass advice[weak-seeds]");
   for (const auto& [seed, rule] :
@@ -159,6 +161,7 @@ BOOST_AUTO_TEST_CASE(TheSystemIsDescribedInFull) {
   }
   fs::rename(root + "systems/box.json", root + "systems/Box.txt");
   BOOST_TEST(Verdict() == "fail error[missing-system]");
+  BOOST_TEST((!Audited().results.at(0).passed && !Audited().results.at(0).minutes));
 }
 
 BOOST_AUTO_TEST_CASE(LinksAndOddFilesAreFindings) {

@@ -147,6 +147,15 @@ BOOST_AUTO_TEST_CASE(OfMoreRunsTheWindowIsTheMedianOneByStart) {
   BOOST_TEST(window.runs == (std::vector<size_t>{1, 2, 3, 4, 6}), boost::test_tools::per_element());
 }
 
+BOOST_AUTO_TEST_CASE(FailedRunsOutsideTheWindowDoNotFailIt) {
+  for (const int index : {-2, -1}) Put(10 + index, Run(index, 9).Drop("run_stop"));
+  const Result result = Score();
+  BOOST_TEST((!result.minutes && result.passed));
+  BOOST_TEST(result.window.value_or(Window{}).minutes.value_or(0) == 12);
+  Write(kResult + "scaling.json", R"({"scaling_factor": 1.1})");
+  BOOST_TEST(!WriteScalingFile(result));
+}
+
 BOOST_AUTO_TEST_CASE(WeakScalingSpansAllRuns) {
   const Result result = Score({.weak_scaling = true});
   BOOST_TEST(result.minutes.value_or(0) == 4 * 60 + 14);

@@ -45,6 +45,21 @@ BOOST_AUTO_TEST_CASE(WithoutTheFlagThereIsProgressAndNoRecord) {
   EXPECT_CONTAINS(run.err, "images/s");
 }
 
+BOOST_AUTO_TEST_CASE(TheLiveCheckWarnsOrAbortsWithAWholeLog) {
+  const Exit warned = Train(kShortRun + kLogged);
+  BOOST_TEST(warned.status == 0);
+  BOOST_TEST(warned.err.find("error[wrong-value]: data_name") < warned.err.find("epoch 1"));
+  BOOST_TEST(CountOf(Train(kShortRun + kLogged + "--live_check off").err, "error[") == 0U);
+  const Exit aborted = Train(kShortRun + kLogged + "--live_check abort");
+  BOOST_TEST(aborted.status == 1);
+  BOOST_TEST(CountOf(aborted.out, "epoch_start") == 0U);
+  EXPECT_CONTAINS(SplitLines(aborted.out).back(), R"("status": "aborted")");
+  const std::string path = ScratchPath("run.log");
+  WriteFile(path, warned.out);
+  BOOST_TEST(Check("--follow " + path).status == 1);
+  EXPECT_CONTAINS(Check("--partial - < <(head -c 900 " + path + ")").out, "records so far");
+}
+
 BOOST_AUTO_TEST_CASE(CtrlCEndsTheRunWithAWholeLog) {
   const Child run(Strings{"bash", "-c", "exec runners/mlcomply-run train --model fashion_resnet " + kLogged});
   BOOST_CHECK(Eventually([&] { return CountOf(run.out(), "train_loss") > 0; }));

@@ -4,6 +4,7 @@
 #include <optional>
 #include <thread>
 
+#include "bindings/c/mlcomply.h"
 #include "logger/cuda/log_deferred.h"
 #include "runners/cuda/context.h"
 #include "tests/gpu/test_kernels.h"
@@ -167,6 +168,25 @@ BOOST_AUTO_TEST_CASE(ABadCallFailsTheLog) {
   const float on_host = 1;
   EXPECT_CONTAINS(LogDeferred(kValue, &on_host, counter.context.stream()).message(), "host memory");
   BOOST_TEST(!log.guard.Close().ok());
+}
+
+BOOST_AUTO_TEST_CASE(TheCInterfaceTakesTheStepFromTheHost) {
+  Counter counter;
+  const Recording log;
+  const mlcomply_site* site = nullptr;
+  BOOST_REQUIRE(mlcomply_site_of(&site, "value", MLCOMPLY_HERE) == MLCOMPLY_OK);
+  for (const int64_t step : {10, 11, 12, -1}) {
+    counter.context.Launch(1, Increment{counter.value});
+    BOOST_TEST(mlcomply_log_device(site, counter.value, MLCOMPLY_REAL, 32, 0, counter.context.stream(), step,
+                                   2) == MLCOMPLY_OK);
+  }
+  BOOST_TEST(mlcomply_log_device(site, counter.value, MLCOMPLY_REAL, 8, 0, nullptr, 0, 1) == MLCOMPLY_ERROR);
+  counter.Wait();
+  FlushLog();
+  Strings seen;
+  for (const Event& event : log.sink->events())
+    seen.push_back(ToJson(*event.metadata.Find("step_num")) + ":" + ToJson(event.value));
+  BOOST_TEST(Joined(seen) == "10:1.0 12:3.0 0:4.0");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

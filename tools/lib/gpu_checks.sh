@@ -57,6 +57,16 @@ sanitize() {
   tail -n 40 "$scratch/sanitizer"
 }
 
+deferred_tensor() {
+  within 60 python3 "$here/deferred_tensor.py"
+  local status=$?
+  if ((status == 77)); then
+    skip "the deferred PyTorch tensor, as python3 has no PyTorch for this GPU"
+  else
+    step "the deferred PyTorch tensor" test $status == 0
+  fi
+}
+
 # Two defaults ask for fused Winograd, which newer GPUs may lack. Any other failure counts.
 benchmark() {
   local out=$scratch/bench winograd
@@ -84,6 +94,7 @@ check_all() {
   fi
   step "deferred values: no wait, graph replay, streams, overflow" within 60 "$here/bin/gpu_test" --run_test=deferred_test
   step "operators and whole steps against the references" within 120 "$here/bin/gpu_test" --run_test=backend_test,real_gpu_test
+  deferred_tensor
   step "the demo to 90% in fp32" demo
   step "the demo to 90% in fp16" demo --use_fp16
   step cudnn-function benchmark

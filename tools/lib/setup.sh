@@ -4,10 +4,11 @@
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 CACHE=${MLCOMPLY_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/mlcomply}
 BAZEL_VERSION=$(<"$ROOT/.bazelversion")
+VERSION=$(sed -n 's/.*kVersion = "\(.*\)".*/\1/p' "$ROOT/logger/version.h")
 
-# Boost 1.81 and not Debian's default 1.74, whose static Boost.Log is not position-independent.
-BUILD_PACKAGES=(g++ libboost-log1.81-dev libcli11-dev libdnnl-dev libfmt-dev libyaml-cpp-dev rapidjson-dev
-  zlib1g-dev dataset-fashion-mnist)
+# Only Boost 1.81 is tested, not Debian's default 1.74.
+LIBRARY_PACKAGES=(g++ libboost-log1.81-dev libcli11-dev libfmt-dev libyaml-cpp-dev rapidjson-dev zlib1g-dev)
+BUILD_PACKAGES=("${LIBRARY_PACKAGES[@]}" libdnnl-dev dataset-fashion-mnist)
 
 TEST_PACKAGES=("${BUILD_PACKAGES[@]}" libboost-test1.81-dev libspdlog-dev python3)
 OFFICIAL_PACKAGES=(mlperf-logging==4.1.68 pytest)

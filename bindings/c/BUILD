@@ -1,0 +1,71 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
+
+package(default_visibility = ["//visibility:public"])
+
+# The C interface, without and with mlcomply_log_device.
+cc_library(
+    name = "c",
+    srcs = ["no_device.cc"],
+    deps = [":host"],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "cuda",
+    deps = [
+        ":device",
+        "//logger/cuda",
+    ],
+)
+
+cc_library(
+    name = "device",
+    srcs = ["cuda/device.cc"],
+    visibility = ["//tests:__subpackages__"],
+    deps = [
+        ":host",
+        "//logger/cuda:host_side",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "host",
+    srcs = [
+        "boundary.cc",
+        "guard.cc",
+        "records.cc",
+        "verdicts.cc",
+    ],
+    hdrs = [
+        "boundary.h",
+        "mlcomply.h",
+    ],
+    includes = ["."],
+    visibility = ["//visibility:private"],
+    deps = [
+        "//compliance:live",
+        "//compliance:reader",
+        "//compliance:summary",
+        "//logger",
+    ],
+    alwayslink = True,
+)
+
+# Each holds the C and the C++ interface, so a process has one logger whichever it calls.
+[cc_binary(
+    name = name,
+    additional_linker_inputs = ["exports.lds"],
+    linkopts = [
+        "-Wl,-soname," + name + ".1",
+        "-Wl,--version-script=$(location exports.lds)",
+        "-Wl,-rpath,$$ORIGIN/mlcomply",
+        # The writer's exit and fork handlers must outlive a dlclose.
+        "-Wl,-z,nodelete,-z,defs",
+    ],
+    linkshared = True,
+    deps = [dep],
+) for name, dep in [
+    ("libmlcomply.so", ":c"),
+    ("libmlcomply_cuda.so", ":cuda"),
+]]

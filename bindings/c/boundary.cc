@@ -1,0 +1,46 @@
+#include "bindings/c/boundary.h"
+
+#include <array>
+
+#include "compliance/live/live_check.h"
+#include "compliance/reader/json_reader.h"
+#include "logger/rank.h"
+#include "logger/version.h"
+
+namespace mlcomply::bindings {
+namespace {
+
+// Not a string, so that it needs no memory and outlives the thread's destructors.
+thread_local std::array<char, 2048> last_error{};
+
+}  // namespace
+
+int Fail(std::string_view message) noexcept {
+  last_error[message.copy(last_error.data(), last_error.size() - 1)] = '\0';
+  return message.starts_with(compliance::kNotCompliant) ? MLCOMPLY_NOT_COMPLIANT : MLCOMPLY_ERROR;
+}
+
+Value ParseArgument(const char* json, const char* name) {
+  Value value;
+  if (json == nullptr) return value;
+  // The reader abridges what is longer, which would do for a verdict but not for a log.
+  constexpr ptrdiff_t kMaxCommas = 99'000;
+  if (std::ranges::count(std::string_view(json), ',') > kMaxCommas)
+    throw Error(std::string(name) + " has over 99,000 elements; write them to a file of their own");
+  if (const auto fault = compliance::ParseJson(json, value))
+    throw Error(std::string(name) + " cannot be read: " + fault->cause);
+  return value;
+}
+
+Value::Object ParseObjectArgument(const char* json, const char* name) {
+  Value value = ParseArgument(json, name);
+  if (value.is_null()) return {};
+  if (value.As<Value::Object>() == nullptr) throw Error(std::string(name) + " must be a JSON object");
+  return std::move(*value.As<Value::Object>());
+}
+
+}  // namespace mlcomply::bindings
+
+const char* mlcomply_last_error() { return mlcomply::bindings::last_error.data(); }
+const char* mlcomply_version() { return mlcomply::kVersion; }
+int32_t mlcomply_rank() { return mlcomply::Rank(); }

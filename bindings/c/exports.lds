@@ -1,0 +1,4 @@
+{
+  global: mlcomply_*; *8mlcomply*;
+  local: *;
+};

@@ -1,0 +1,82 @@
+"""Log calls. Outside a guard each returns at once."""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+import sys
+from collections.abc import Mapping
+from typing import Any, SupportsFloat
+
+from mlcomply import _native
+from mlcomply._guard import guards
+from mlcomply._json import encode
+
+
+def write(
+    kind: int,
+    key: str,
+    value: object,
+    metadata: object,
+    file: str = "",
+    line: int = 0,
+    namespace: str = "",
+    time_ms: int | None = None,
+) -> None:
+    guard = guards[-1]
+    if not guard.ready():
+        return
+    texts = (key, encode(value), encode(metadata), file)
+    time = None if time_ms is None else ctypes.pointer(ctypes.c_int64(time_ms))
+    record = _native.Record(
+        ctypes.sizeof(_native.Record), *map(_native.c_text, texts), line, kind, _native.c_text(namespace), time
+    )
+    guard.before_writing()
+    if key in ("run_start", "run_stop"):
+        guard.running = key == "run_start"
+    guard.after_call(_native.library().mlcomply_log_record(ctypes.byref(record)))
+
+
+def _write_for_caller(kind: int, key: str, value: object, metadata: Mapping[str, object] | None) -> None:
+    caller = sys._getframe(2)
+    write(kind, key, value, dict(metadata or {}), caller.f_code.co_filename, caller.f_lineno)
+
+
+def log(key: str, value: object = None, metadata: Mapping[str, object] | None = None) -> None:
+    """Writes a record before it returns. A built-in key such as "run_start" has its own kind; any other is a point."""
+    if guards:
+        _write_for_caller(_native.BY_KEY, key, value, metadata)
+
+
+def start(key: str, value: object = None, metadata: Mapping[str, object] | None = None) -> None:
+    if guards:
+        _write_for_caller(_native.START, key, value, metadata)
+
+
+def end(key: str, value: object = None, metadata: Mapping[str, object] | None = None) -> None:
+    if guards:
+        _write_for_caller(_native.END, key, value, metadata)
+
+
+@functools.cache
+def site_of(key: str, file: str, line: int) -> int | None:
+    site = ctypes.c_void_p()
+    if code := _native.library().mlcomply_site_of(ctypes.byref(site), _native.c_text(key), _native.c_text(file), line):
+        raise _native.failure(code)
+    return site.value
+
+
+def write_step(site: int | None, value: Any, step: int) -> int:
+    if type(value) is not float:
+        value = value.item() if hasattr(value, "item") else value
+        if isinstance(value, int) and -(2**63) <= value < 2**63:
+            return _native.library().mlcomply_log_step_integer(site, value, step)  # type: ignore[no-any-return]
+        value = float(value)
+    return _native.library().mlcomply_log_step(site, value, step)  # type: ignore[no-any-return]
+
+
+def log_step(key: str, value: SupportsFloat, step: int) -> None:
+    """Queues a number, which is in the log within 100 ms. A GPU's tensor is waited for; log_deferred does not wait."""
+    if guards and (guard := guards[-1]).ready():
+        caller = sys._getframe(1)
+        guard.after_call(write_step(site_of(key, caller.f_code.co_filename, caller.f_lineno), value, step))

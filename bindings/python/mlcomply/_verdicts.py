@@ -1,0 +1,177 @@
+"""check, score and audit. Each raises Error where the command exits with 2."""
+
+from __future__ import annotations
+
+import ctypes
+import json
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, TypeVar
+
+from mlcomply import _native
+
+Path = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Finding:
+    severity: Literal["error", "warning", "advice"]
+    rule: str
+    key: str | None
+    file: str
+    line: int | None
+    message: str
+    help: str
+    expected: str | None
+    found: str | None
+    excerpt: str | None
+    repeats: int
+
+
+@dataclass(frozen=True)
+class _Verdict:
+    path: str
+    usage: str
+    ruleset: str
+    passed: bool
+    findings: list[Finding]
+    json: dict[str, Any] = field(repr=False)  # All that --format json prints.
+
+
+@dataclass(frozen=True)
+class Report(_Verdict):
+    benchmark: str | None
+    division: str | None
+    records: int
+
+
+@dataclass(frozen=True)
+class Score(_Verdict):
+    """Within an Audit it has no findings of its own."""
+
+    system: str | None
+    benchmark: str | None
+    division: str | None
+    minutes: float | None
+    rcp: Literal["pass", "fail"] | None
+    scaling: float
+    joules: float | None
+    score: float | None
+    provisional: bool
+
+
+@dataclass(frozen=True)
+class Audit(_Verdict):
+    results: list[Score]
+
+
+_Kind = TypeVar("_Kind", bound=_Verdict)
+
+
+def _typed(kind: type[_Kind], answer: dict[str, Any]) -> _Kind:
+    known = answer | {
+        "passed": answer["verdict"] == "pass",
+        "findings": [Finding(**each) for each in answer.get("findings", [])],
+        "results": [_typed(Score, each) for each in answer.get("results", [])],
+        "json": answer,
+    }
+    return kind(**{each.name: known[each.name] for each in fields(kind)})
+
+
+def _ask(kind: type[_Kind], function: str, path: Path, **options: object) -> _Kind:
+    if isinstance(options["rules"], str | os.PathLike):
+        options["rules"] = [options["rules"]]
+    library = _native.library()
+    text = ctypes.c_char_p()
+    flags = _native.c_text(json.dumps(options, ensure_ascii=False, default=os.fspath))
+    code = getattr(library, function)(_native.c_text(os.fspath(path)), flags, ctypes.byref(text))
+    if text.value is None:
+        raise _native.failure(code)
+    try:
+        return _typed(kind, json.loads(text.value))
+    finally:
+        library.mlcomply_free(text)
+
+
+def check(
+    log: Path,
+    *,
+    usage: str | None = None,
+    ruleset: str | None = None,
+    rules: Path | Sequence[Path] = (),
+    config: Path | None = None,
+    level: int = 2,
+    partial: bool = False,
+    werror: bool = False,
+    strict: bool = False,
+) -> Report:
+    return _ask(
+        Report,
+        "mlcomply_check",
+        log,
+        usage=usage,
+        ruleset=ruleset,
+        rules=rules,
+        config=config,
+        level=level,
+        partial=partial,
+        werror=werror,
+        strict=strict,
+    )
+
+
+def score(
+    folder: Path,
+    *,
+    usage: str | None = None,
+    ruleset: str | None = None,
+    rules: Path | Sequence[Path] = (),
+    custom_rcps: Path | None = None,
+    rcp_pass: Literal["pruned_rcps", "full_rcps"] = "pruned_rcps",
+    bert_train_samples: bool = False,
+    is_weak_scaling: bool = False,
+    werror: bool = False,
+    strict: bool = False,
+) -> Score:
+    return _ask(
+        Score,
+        "mlcomply_score",
+        folder,
+        usage=usage,
+        ruleset=ruleset,
+        rules=rules,
+        custom_rcps=custom_rcps,
+        rcp_pass=rcp_pass,
+        bert_train_samples=bert_train_samples,
+        is_weak_scaling=is_weak_scaling,
+        werror=werror,
+        strict=strict,
+    )
+
+
+def audit(
+    organisation: Path,
+    *,
+    usage: str | None = None,
+    ruleset: str | None = None,
+    rules: Path | Sequence[Path] = (),
+    rcp_bypass: bool = False,
+    seed_checker_bypass: bool = False,
+    rcp_bert_train_samples: bool = False,
+    werror: bool = False,
+    strict: bool = False,
+) -> Audit:
+    return _ask(
+        Audit,
+        "mlcomply_audit",
+        organisation,
+        usage=usage,
+        ruleset=ruleset,
+        rules=rules,
+        rcp_bypass=rcp_bypass,
+        seed_checker_bypass=seed_checker_bypass,
+        rcp_bert_train_samples=rcp_bert_train_samples,
+        werror=werror,
+        strict=strict,
+    )

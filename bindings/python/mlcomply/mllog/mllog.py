@@ -1,0 +1,150 @@
+"""The logger of the drop-in."""
+
+from __future__ import annotations
+
+import functools
+import logging
+import re
+import sys
+import time
+from typing import Any
+
+from mlcomply import _native, _records
+from mlcomply._guard import guards
+from mlcomply._json import encode
+from mlcomply.mllog import _handlers, constants
+
+LOG_TEMPLATE = ":::MLLOG {log_json}"
+_EVENT_TYPES = {
+    _native.POINT: constants.POINT_IN_TIME,
+    _native.START: constants.INTERVAL_START,
+    _native.END: constants.INTERVAL_END,
+}
+
+
+@functools.lru_cache(maxsize=1024)
+def _trimmed(file: str, root_dir: str) -> str:
+    # The folder is a pattern, as in the official logger.
+    return re.sub(f"^{root_dir}/", "", file)
+
+
+def get_caller(stack_index: int = 2, root_dir: str | None = None) -> dict[str, Any]:
+    frame = sys._getframe(stack_index)
+    file = frame.f_code.co_filename
+    return {"file": file if root_dir is None else _trimmed(file, root_dir), "lineno": frame.f_lineno}
+
+
+def _default_logger() -> logging.Logger:
+    logger = logging.getLogger(constants.DEFAULT_LOGGER_NAME)
+    logger.propagate = False
+    logger.setLevel(logging.INFO)
+    handler = logging.StreamHandler(sys.stdout)
+    handler.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    return logger
+
+
+class MLLogger:
+    """Writes records to a logging.Logger and, within a ScopedLogger, to that guard's log."""
+
+    def __init__(
+        self,
+        logger: logging.Logger | None = None,
+        default_namespace: str = constants.DEFAULT_NAMESPACE,
+        default_stack_offset: int = 1,
+        default_clear_line: bool = False,
+        root_dir: str | None = None,
+    ) -> None:
+        if logger is not None and not isinstance(logger, logging.Logger):
+            raise ValueError(f"logger is a {type(logger).__name__}; give a logging.Logger")
+        self.logger = logger or _default_logger()
+        self.default_namespace = default_namespace
+        self.default_stack_offset = default_stack_offset
+        self.default_clear_line = default_clear_line
+        self.root_dir = root_dir
+
+    def start(
+        self,
+        key: str,
+        value: Any = None,
+        metadata: Any = None,
+        namespace: str | None = None,
+        time_ms: int | None = None,
+        stack_offset: int | None = None,
+        clear_line: bool | None = None,
+    ) -> None:
+        self._log(_native.START, key, value, metadata, namespace, time_ms, stack_offset, clear_line)
+
+    def end(
+        self,
+        key: str,
+        value: Any = None,
+        metadata: Any = None,
+        namespace: str | None = None,
+        time_ms: int | None = None,
+        stack_offset: int | None = None,
+        clear_line: bool | None = None,
+    ) -> None:
+        self._log(_native.END, key, value, metadata, namespace, time_ms, stack_offset, clear_line)
+
+    def event(
+        self,
+        key: str,
+        value: Any = None,
+        metadata: Any = None,
+        namespace: str | None = None,
+        time_ms: int | None = None,
+        stack_offset: int | None = None,
+        clear_line: bool | None = None,
+    ) -> None:
+        self._log(_native.POINT, key, value, metadata, namespace, time_ms, stack_offset, clear_line)
+
+    def _log(
+        self,
+        kind: int,
+        key: str,
+        value: Any,
+        metadata: Any,
+        namespace: str | None,
+        time_ms: int | None,
+        stack_offset: int | None,
+        clear_line: bool | None,
+    ) -> None:
+        if not (guards[-1].writes if guards else self.logger.isEnabledFor(logging.ERROR)):
+            return
+        namespace = self.default_namespace if namespace is None else namespace
+        time_ms = time.time_ns() // 1_000_000 if time_ms is None else time_ms
+        merged = get_caller(2 + (self.default_stack_offset if stack_offset is None else stack_offset), self.root_dir)
+        if metadata:
+            self._merge(merged, metadata)
+        event_type = _EVENT_TYPES[kind]
+        try:
+            text = encode(
+                {
+                    "namespace": namespace,
+                    "time_ms": time_ms,
+                    "event_type": event_type,
+                    "key": key,
+                    "value": value,
+                    "metadata": merged,
+                }
+            )
+        except Exception:
+            self.logger.error("\nFailed to encode: %s", [namespace, time_ms, event_type, key, value, merged])
+            return
+        clears = self.default_clear_line if clear_line is None else clear_line
+        line = f"\n:::MLLOG {text}" if clears else f":::MLLOG {text}"
+        if not guards:
+            return _handlers.emit(self.logger, line)
+        _handlers.emit_elsewhere(self.logger, line, guards[-1].file)
+        _records.write(kind, str(key), value, merged, namespace=str(namespace), time_ms=int(time_ms))
+
+    def _merge(self, merged: dict[str, Any], metadata: Any) -> None:
+        if not isinstance(metadata, dict):
+            self.logger.warning("\nMetadata is not dictionary, ignored.")
+            return
+        if "file" in metadata or "lineno" in metadata:
+            self.logger.warning(
+                "\nMetadata fields overridden: %s", ", ".join(name for name in merged if name in metadata)
+            )
+        merged.update(metadata)

@@ -1,0 +1,38 @@
+"""Logs PyTorch tensors from a real GPU. Exits with 77 where that cannot be tried."""
+
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+import mlcomply
+
+try:
+    import torch
+except ImportError:
+    sys.exit(77)
+if not torch.cuda.is_available():
+    sys.exit(77)
+
+with tempfile.TemporaryDirectory() as folder, torch.cuda.stream(torch.cuda.Stream()):
+    path = Path(folder, "log")
+    with mlcomply.ScopedLogger("bert", file=path, live_check="off"):
+        one = torch.ones((), device="cuda", requires_grad=True)
+        for step in range(-1, 100):
+            if step == 0:  # By now the ring is set up and the kernels are loaded.
+                torch.cuda._sleep(2_000_000_000)
+            mlcomply.log_deferred("loss", (one * step).bfloat16(), step + 1)
+        assert not torch.cuda.current_stream().query(), "log_deferred waited for the stream"
+
+        counter = torch.zeros((), device="cuda", dtype=torch.int64).add_(0)
+        graph = torch.cuda.CUDAGraph()
+        with torch.cuda.graph(graph):
+            mlcomply.log_deferred("count", counter.add_(1), every_n=2)
+        for _ in range(6):
+            graph.replay()
+    records = [json.loads(line.removeprefix(":::MLLOG ")) for line in path.read_text().splitlines()]
+
+found = [(each["key"], each["metadata"]["step_num"], each["value"]) for each in records]
+assert found == [("loss", step + 1, step) for step in range(-1, 100)] + [
+    ("count", step, step + 1) for step in (0, 2, 4)
+], found

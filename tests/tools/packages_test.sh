@@ -1,0 +1,80 @@
+#!/usr/bin/env bash
+# Runs the programs of docs/embedding.md outside the checkout, against the tarball and the wheel.
+# With --all also from a git URL and from Bazel workspaces, each of which builds mlcomply anew.
+set -euo pipefail
+source "$(dirname "${BASH_SOURCE[0]}")/../../tools/lib/setup.sh"
+need_packages cmake make pkg-config git
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+"$ROOT/tools/release" "$scratch"
+mkdir "$scratch/user"
+cd "$scratch/user"
+
+# Each code block of the guide begins with the name of its file.
+awk '/^```/ { inside = !inside; file = ""; next } inside && !file { file = $2 } inside { print > file }' "$ROOT/docs/embedding.md"
+
+# The command must write a log that passes, and must stop at a wrong optimizer before its run starts.
+logs_and_checks() {
+  say "trying $*"
+  rm -f run.log
+  [[ $("$@") == pass ]] || die "$* did not pass its own check"
+  "$mlcomply" check --quiet --strict --rules line_fit.yaml run.log
+  rm run.log
+  if "$@" adam 2>stderr; then die "$* went on with a wrong optimizer"; fi
+  grep -q 'error\[wrong-value\]: opt_name' stderr && grep -q opt_name run.log && ! grep -q run_start run.log
+}
+
+from_pip() {
+  python3 -m venv "$scratch/$1"
+  "$scratch/$1/bin/pip" install -q --disable-pip-version-check --no-index "$2"
+  mlcomply=$scratch/$1/bin/mlcomply logs_and_checks "$scratch/$1/bin/python" train.py
+}
+
+tar -xzf "$scratch"/*.tar.gz -C "$scratch"
+prefix=$(echo "$scratch"/mlcomply-*/)
+mlcomply=$prefix/bin/mlcomply
+[[ $("$mlcomply" --version) == "mlcomply $VERSION" ]] || die "--version is wrong"
+foreign=$(ldd "$prefix/lib/libmlcomply.so" "$mlcomply" | grep '=>' | grep -vE "$scratch|lib(c|m|z|gcc_s|stdc\+\+)\.so" || true)
+[[ -z $foreign ]] || die "the tarball needs more than it brings: $foreign"
+# shellcheck disable=SC1091 disable=SC2034
+completed=$(source "$prefix/share/bash-completion/completions/mlcomply" && COMP_WORDS=(mlcomply audit --format j) COMP_CWORD=3 _mlcomply && echo "${COMPREPLY[*]}")
+[[ $completed == json ]] || die "the completion gives: $completed"
+
+cmake -S . -B build -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
+cmake --build build >/dev/null
+logs_and_checks build/train
+read -ra flags < <(PKG_CONFIG_PATH=$prefix/lib/pkgconfig pkg-config --cflags --libs mlcomply)
+cc -std=c99 -pedantic -Wall -Wextra -Werror train.c "${flags[@]}" -o train_c
+logs_and_checks ./train_c
+
+from_pip wheel "$scratch"/*.whl
+need_python_packages official "${OFFICIAL_PACKAGES[@]}"
+"$scratch/wheel/bin/pip" install -q --disable-pip-version-check --no-index --target "$scratch/site" "$scratch"/*.whl
+PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$scratch/site "$VENV/bin/pytest" -q -p no:cacheprovider "$ROOT/tests/bindings"
+[[ ${1:-} == --all ]] || exit 0
+
+git clone -q "$ROOT" "$scratch/mlcomply"
+need_bazel
+cat >BUILD <<'EOF'
+cc_binary(name = "train", srcs = ["train.cc"],
+          deps = ["@mlcomply//logger", "@mlcomply//compliance:checker", "@mlcomply//compliance:live"])
+EOF
+from_bazel() {
+  "${BAZEL[@]}" --nosystem_rc build --noshow_progress --cxxopt=-std=c++20 --host_cxxopt=-std=c++20 "$@" //:train
+  logs_and_checks bazel-bin/train
+  "${BAZEL[@]}" --nosystem_rc clean --expunge "$1"
+}
+# Stand-ins for what Bazel itself would download, so that this needs no network.
+printf '%s\n' 'load("@mlcomply//tools/build:repositories.bzl", "offline_repositories")' 'offline_repositories()' >>WORKSPACE
+from_bazel --noenable_bzlmod
+rm WORKSPACE
+overrides=("--override_module=platforms=$("$ROOT/tools/bazel" info install_base)/platforms")
+external=$("$ROOT/tools/bazel" info output_base)/external
+for module in apple_support bazel_skylib buildozer protobuf rules_cc rules_java rules_license rules_proto rules_python zlib; do
+  mkdir -p "$scratch/modules/$module"
+  if [[ -d $external/$module ]]; then cp -rL "$external/$module/." "$scratch/modules/$module"; fi
+  echo "module(name = '$module')" >"$scratch/modules/$module/MODULE.bazel"
+  overrides+=("--override_module=$module=$scratch/modules/$module")
+done
+from_bazel --enable_bzlmod --lockfile_mode=off "--registry=file://$scratch/modules" "${overrides[@]}"
+from_pip git "git+file://$ROOT"
