@@ -35,6 +35,11 @@ bool IsSameDisorder(const Finding& a, const Finding& b) {
          (a.help == b.help || (a.expected.ends_with(" earlier") && a.expected == b.expected));
 }
 
+// Real logs often say whose submission they are only at their end.
+bool IsSetting(const Rule& rule) {
+  return rule.count == Count::kOnce && rule.key != tag::kRunStop.name && !rule.key.starts_with("submission_");
+}
+
 // A second attempt repeats every key, and one warning says as much as all.
 void FoldRepeats(std::vector<Finding>& findings) {
   if (findings.empty() || findings[0].rule != kSecondAttempt) return;
@@ -188,7 +193,7 @@ std::vector<Finding> Engine::Certain() const {
     const size_t begin = charges.size();
     if (judges_[i]) {
       judges_[i]->Settle(charges);
-    } else if (evaluated && rule.count == Count::kOnce && rule.key != tag::kRunStop.name) {
+    } else if (evaluated && IsSetting(rule)) {
       Finding& overdue = charges.emplace_back(Charge{MissingKey({rule.key}, true)}).finding;
       overdue.severity = Severity::kAdvice;
       overdue.message += " yet, and fails unless that follows";

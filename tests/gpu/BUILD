@@ -31,6 +31,7 @@ cc_library(
     ],
     deps = [
         ":test_kernels",
+        "//bindings/c:device",
         "//runners:train",
         "//runners/cuda:host_side",
         "//tests/logger:recording",

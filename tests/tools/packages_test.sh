@@ -37,7 +37,8 @@ mlcomply=$prefix/bin/mlcomply
 foreign=$(ldd "$prefix/lib/libmlcomply.so" "$mlcomply" | grep '=>' | grep -vE "$scratch|lib(c|m|z|gcc_s|stdc\+\+)\.so" || true)
 [[ -z $foreign ]] || die "the tarball needs more than it brings: $foreign"
 # shellcheck disable=SC1091 disable=SC2034
-completed=$(source "$prefix/share/bash-completion/completions/mlcomply" && COMP_WORDS=(mlcomply audit --format j) COMP_CWORD=3 _mlcomply && echo "${COMPREPLY[*]}")
+completed=$(source "$prefix/share/bash-completion/completions/mlcomply" && COMP_WORDS=(mlcomply audit --format j) &&
+  COMP_CWORD=3 && _mlcomply && echo "${COMPREPLY[*]}")
 [[ $completed == json ]] || die "the completion gives: $completed"
 
 cmake -S . -B build -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
