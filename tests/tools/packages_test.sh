@@ -18,7 +18,7 @@ logs_and_checks() {
   say "trying $*"
   rm -f run.log
   [[ $("$@") == pass ]] || die "$* did not pass its own check"
-  "$mlcomply" check --quiet --strict --rules line_fit.yaml run.log
+  "$mlcomply" check --quiet --werror --rules line_fit.yaml run.log
   rm run.log
   if "$@" adam 2>stderr; then die "$* went on with a wrong optimizer"; fi
   grep -q 'error\[wrong-value\]: opt_name' stderr && grep -q opt_name run.log && ! grep -q run_start run.log
