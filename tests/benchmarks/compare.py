@@ -72,26 +72,31 @@ def compare_python() -> None:
         destination.addHandler(logging.FileHandler(path))
         return kind(destination)
 
-    def ns(statement: str, **names: object) -> float:
-        return 1e9 / 200 * statistics.median(timeit.repeat(statement, number=200, repeat=51, globals=names))
+    # Functions and not statements: mllog looks for its caller's source, and takes far longer where there is none.
+    def ns(call: Callable[[], object]) -> float:
+        return 1e9 / 200 * statistics.median(timeit.repeat(call, number=200, repeat=51))
 
-    event = "log.event('train_loss', 0.25, {'step_num': 7})"
-    step = "log_step('train_loss', 0.25, 7)"
+    def event(log: Any) -> float:
+        return ns(lambda: log.event("train_loss", 0.25, {"step_num": 7}))
+
+    def step() -> float:
+        return ns(lambda: mlcomply.log_step("train_loss", 0.25, 7))
+
     rounds = []
     for _ in range(ROUNDS):
         with tempfile.TemporaryDirectory() as folder:
             ours = to_file(mllog.mllog.MLLogger, Path(folder, "ours"))
             times = {
-                "mllog": ns(event, log=to_file(MLLogger, Path(folder, "official"))),
-                "drop-in": ns(event, log=ours),
+                "mllog": event(to_file(MLLogger, Path(folder, "official"))),
+                "drop-in": event(ours),
             }
-            times["log_step, no guard"] = ns(step, log_step=mlcomply.log_step)
+            times["log_step, no guard"] = step()
             with mlcomply.ScopedLogger("bert", file=Path(folder, "guard"), live_check="off"):
-                times["log_step"] = ns(step, log_step=mlcomply.log_step)
+                times["log_step"] = step()
                 ours.logger.handlers.clear()
-                times["drop-in, in a guard"] = ns(event, log=ours)
+                times["drop-in, in a guard"] = event(ours)
             ours.logger.disabled = True
-            rounds.append(times | {"drop-in, disabled": ns(event, log=ours)})
+            rounds.append(times | {"drop-in, disabled": event(ours)})
     medians = {case: statistics.median(each[case] for each in rounds) for case in rounds[0]}
     for case, taken in medians.items():
         print(f"{case:20} {taken:10.0f} ns a call, 1/{medians['mllog'] / taken:.1f} of mllog's")

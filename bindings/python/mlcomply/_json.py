@@ -1,7 +1,6 @@
 """JSON as json.dumps spells it, also for NumPy's and PyTorch's numbers."""
 
-import json
-from collections.abc import Callable
+from json.encoder import c_make_encoder, encode_basestring_ascii  # type: ignore[attr-defined]
 from typing import Any
 
 
@@ -13,4 +12,9 @@ def _plain(value: Any) -> Any:
     return float(listed) if type(listed) is type(value) else listed
 
 
-encode: Callable[[object], str] = json.JSONEncoder(default=_plain).encode
+# What json.dumps builds anew for each call, which is half of its time.
+_chunks = c_make_encoder(None, _plain, encode_basestring_ascii, None, ": ", ", ", False, False, True)
+
+
+def encode(value: object) -> str:
+    return "".join(_chunks(value, 0))
