@@ -227,6 +227,7 @@ cc_library(
     visibility = ["//visibility:public"],
     deps = [
         ":checker",
+        ":reader",
         ":report",
         "//logger:sink",
     ],

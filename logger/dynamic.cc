@@ -70,4 +70,9 @@ Status LogDynamic(const TagInfo& tag, DynamicRecord record, CallSite site) noexc
   });
 }
 
+Status FailLog(const std::string& cause) noexcept {
+  using namespace internal;
+  return WithLogger([&](Logger& logger, ThreadState&) { return logger.Fail(cause); });
+}
+
 }  // namespace mlcomply

@@ -26,4 +26,7 @@ struct DynamicRecord {
 // `tag` and `site` are from the functions above.
 Status LogDynamic(const TagInfo& tag, DynamicRecord record, CallSite site) noexcept;
 
+// Notes that a caller's record could not be logged, so that it is printed and the guard's end reports it.
+Status FailLog(const std::string& cause) noexcept;
+
 }  // namespace mlcomply

@@ -23,6 +23,7 @@ ScopedLogger::ScopedLogger(bool enabled, std::string_view model, const LogOption
   if (live_check) live_check->Open(ruleset);
   if (!options.file.empty()) sinks.push_back(FileSink(options.file, options.if_exists));
   if (sinks.empty()) sinks.push_back(StandardOutputSink());
+  if (live_check && !options.file.empty()) live_check->Watch(options.file);
   if (live_check) sinks.push_back(live_check);
   logger_ = std::make_unique<internal::Logger>(known, ruleset, std::move(sinks), options.ring_slots);
   internal::Install(*logger_);

@@ -13,6 +13,16 @@ namespace {
 // Not a string, so that it needs no memory and outlives the thread's destructors.
 thread_local std::array<char, 2048> last_error{};
 
+size_t CountElements(const Value& value) {
+  size_t count = 0;
+  if (const auto* list = value.As<Value::Array>()) {
+    for (const Value& each : *list) count += 1 + CountElements(each);
+  } else if (const auto* object = value.As<Value::Object>()) {
+    for (const auto& member : *object) count += 1 + CountElements(member.second);
+  }
+  return count;
+}
+
 }  // namespace
 
 int Fail(std::string_view message) noexcept {
@@ -23,12 +33,11 @@ int Fail(std::string_view message) noexcept {
 Value ParseArgument(const char* json, const char* name) {
   Value value;
   if (json == nullptr) return value;
-  // The reader abridges what is longer, which would do for a verdict but not for a log.
-  constexpr ptrdiff_t kMaxCommas = 99'000;
-  if (std::ranges::count(std::string_view(json), ',') > kMaxCommas)
-    throw Error(std::string(name) + " has over 99,000 elements; write them to a file of their own");
   if (const auto fault = compliance::ParseJson(json, value))
     throw Error(std::string(name) + " cannot be read: " + fault->cause);
+  // The reader abridges what is longer, which would do for a verdict but not for a log.
+  if (CountElements(value) > 99'000)
+    throw Error(std::string(name) + " has over 99,000 elements; write them to a file of their own");
   return value;
 }
 

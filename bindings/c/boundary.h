@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "bindings/c/mlcomply.h"
-#include "logger/log.h"
+#include "logger/dynamic.h"
 
 struct mlcomply_site {
   const mlcomply::TagInfo* tag;
@@ -28,6 +28,19 @@ int Guarded(const Work& work) noexcept {
   } catch (const std::exception& error) {
     return Fail(error.what());
   }
+}
+
+// Guarded for a log call: a record that is refused also fails the guard, since the log then lacks it.
+template <class Work>
+int Logged(const Work& work) noexcept {
+  if (!LoggingEnabled()) return MLCOMPLY_OK;
+  return Guarded([&] {
+    try {
+      return work();
+    } catch (const Error& error) {
+      return FailLog(std::string("a record was not logged: ") + error.what());
+    }
+  });
 }
 
 template <class T>

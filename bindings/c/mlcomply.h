@@ -1,7 +1,8 @@
 /* mlcomply's C interface. Its functions, constants and struct members keep their meaning and place in every
  * release of libmlcomply.so.1; a struct grows only at its end, and says its own size.
  *
- * Every function is safe from any thread. Texts are UTF-8, and are not used after the call. */
+ * Every function is safe from any thread. Texts are UTF-8, and are not used after the call. A forked child
+ * opens a guard of its own, since its parent's refuses it. */
 #ifndef MLCOMPLY_H_
 #define MLCOMPLY_H_
 

@@ -22,15 +22,13 @@ Status LogNow(const char* key, std::optional<Kind> kind, DynamicRecord record, c
 
 template <class T>
 int LogValue(const char* key, const T& value, const char* metadata_json, const char* file, int64_t line) {
-  if (!LoggingEnabled()) return MLCOMPLY_OK;
-  return Guarded([&] {
+  return Logged([&] {
     return LogNow(key, std::nullopt, {value, ParseObjectArgument(metadata_json, "the metadata")}, file, line);
   });
 }
 
 int LogStep(const mlcomply_site* site, Scalar value, int64_t step) {
-  if (!LoggingEnabled()) return MLCOMPLY_OK;
-  return Guarded([&] {
+  return Logged([&] {
     return internal::LogScalar(*Required(site, "the site").tag, value, step < 0 ? internal::kNoStep : step,
                                site->place);
   });
@@ -39,8 +37,7 @@ int LogStep(const mlcomply_site* site, Scalar value, int64_t step) {
 }  // namespace
 
 int mlcomply_log_record(const mlcomply_record* record) {
-  if (!LoggingEnabled()) return MLCOMPLY_OK;
-  return Guarded([&] {
+  return Logged([&] {
     const mlcomply_record given = Sized(record, "the record");
     if (given.kind < MLCOMPLY_BY_KEY || given.kind > MLCOMPLY_END)
       throw Error("the record's kind is none of the four");

@@ -35,7 +35,9 @@ class Follower {
       }
       const auto now = Clock::now();
       const bool ended = check_->ended();
-      if (options_.idle ? now - grown_at_ > *options_.idle : ended && now - grown_at_ > 15s)
+      // A job may go on printing long after its run has stopped, so only records count then.
+      if (ended ? now - record_at_ > options_.idle.value_or(15s)
+                : options_.idle && now - grown_at_ > *options_.idle)
         return checker_.CheckFile(path_);
       if (ended && now - record_at_ > options_.settling && !std::exchange(tried_, true)) {
         if (Report report = checker_.CheckFile(path_); report.passed) return report;

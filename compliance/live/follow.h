@@ -12,8 +12,8 @@ namespace mlcomply::compliance {
 struct FollowOptions {
   // How long after its last record a finished log that passes is taken to be whole.
   std::chrono::duration<double> settling{2};
-  // How long a silent file that does not pass is waited for. By default without end before run_stop, and
-  // 15 s after it, since evaluations may still follow.
+  // How long a log that does not pass is waited for: before run_stop from its last byte, by default without
+  // end; after it from its last record, by default 15 s, since evaluations may still follow.
   std::optional<std::chrono::duration<double>> idle{};
   // Gets the findings that do not end the wait, as they come.
   std::function<void(const Finding&)> on_finding{};

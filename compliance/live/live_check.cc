@@ -1,9 +1,14 @@
 #include "compliance/live/live_check.h"
 
+#include <sys/stat.h>
+
+#include <algorithm>
 #include <cstdio>
+#include <filesystem>
 #include <optional>
 
 #include "compliance/log_check.h"
+#include "compliance/reader/file_reader.h"
 #include "compliance/report/render.h"
 #include "logger/sinks/signal_shield.h"
 
@@ -18,12 +23,30 @@ class LiveSink : public Sink {
 
   void Open(Ruleset ruleset) override {
     if (check_) throw Error("a live check serves one guard; make another");
-    check_.emplace(book_, std::vector{ruleset}, 2);
+    rulesets_ = {ruleset};
+    check_.emplace(book_, rulesets_, 2);
+  }
+
+  void Watch(const std::string& path) override {
+    if (!check_ || path == "/dev/stdout" || !std::filesystem::is_regular_file(path)) return;
+    path_ = std::filesystem::absolute(path);
+    LineScanner scanner([&](const MarkedLine& line) { check_->Accept({line.text, line.number, true}); });
+    char last = '\n';
+    ReadPieces(path_, [&](std::string_view bytes) {
+      scanner.Feed(bytes);
+      lines_ += std::ranges::count(bytes, '\n');
+      bytes_ += std::ssize(bytes);
+      if (!bytes.empty()) last = bytes.back();
+      return true;
+    });
+    scanner.Finish();
+    if (last != '\n') ++lines_;
   }
 
   Status Write(const Event& /*event*/, std::string_view line) override {
     if (!check_) return Status::Failure("the live check is not open; give it to a guard");
     check_->Accept({line, ++lines_, true, false});
+    bytes_ += std::ssize(line) + 1;
     for (const Finding& finding : check_->TakeNewlyCertain()) Tell(finding);
     return failure_;
   }
@@ -33,13 +56,25 @@ class LiveSink : public Sink {
   // After an abort, all else that is missing follows from it.
   Status Close() override {
     if (!check_ || !failure_.ok()) return failure_;
-    for (const Finding& finding : check_->Conclude().findings) {
+    for (const Finding& finding : Conclude().findings) {
       if (!check_->WasTaken(finding)) Tell(finding);
     }
     return failure_;
   }
 
  private:
+  // The file has the last word where other ranks or a forked child have added to it.
+  Report Conclude() {
+    struct stat info {};
+    if (stat(path_.c_str(), &info) != 0 || info.st_size <= bytes_) return check_->Conclude();
+    LogCheck whole(book_, rulesets_, 2);
+    ReadPieces(path_, [&](std::string_view bytes) {
+      whole.Feed(bytes);
+      return !whole.refused();
+    });
+    return whole.Conclude();
+  }
+
   void Tell(const Finding& finding) {
     if (mode_ == LiveMode::kAbort && finding.severity == Severity::kError)
       failure_.Update(Status::Failure(std::string(kNotCompliant) + Printable(finding.message)));
@@ -51,7 +86,10 @@ class LiveSink : public Sink {
   const LiveMode mode_;
   const LiveOptions options_;
   const RuleBook book_;
+  std::vector<Ruleset> rulesets_;
   std::optional<LogCheck> check_;
+  std::string path_;
+  int64_t bytes_ = 0;
   int64_t lines_ = 0;
   Status failure_;
 };

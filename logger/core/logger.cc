@@ -19,9 +19,7 @@ uint64_t NewId() {
   return ++last;
 }
 
-Status Forked() {
-  return FailedCall("the logger belongs to the parent process; open a ScopedLogger in the child");
-}
+Status Forked() { return FailedCall("the logger belongs to the parent process; open a guard in the child"); }
 
 class SinkScope {
  public:

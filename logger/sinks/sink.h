@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "logger/event.h"
@@ -19,6 +20,9 @@ class Sink {
 
   // Called before the first record, and before the log file is created. It may throw an Error.
   virtual void Open(Ruleset /*ruleset*/) {}
+
+  // Tells a live check, after Open, the log's file, which others may have written to and still do.
+  virtual void Watch(const std::string& /*path*/) {}
 
   // `line` is the event in the ruleset's format, without a line end.
   virtual Status Write(const Event& event, std::string_view line) = 0;

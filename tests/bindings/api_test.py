@@ -89,6 +89,15 @@ def test_a_full_disk_spares_the_run_and_raises_at_its_end():
     assert reached
 
 
+def test_a_refused_record_is_told_and_raises_at_the_end(path, capfd):
+    with pytest.raises(mlcomply.Error, match="99,000"), mlcomply.ScopedLogger("bert", file=path, live_check="off"):
+        mlcomply.log("commas", "," * 200_000)
+        mlcomply.log("long", [0] * 200_000)
+        mlcomply.log("seed", 1)
+    assert keys(path) == ["commas", "seed"]
+    assert "was not logged" in capfd.readouterr().err
+
+
 def test_mistakes_are_errors_with_a_cure(path):
     path.write_text("an earlier run\n")
     for model, settings, cure in [

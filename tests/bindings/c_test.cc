@@ -59,9 +59,10 @@ BOOST_FIXTURE_TEST_CASE(MistakesAreReturnValues, Opened) {
   };
   mlcomply_guard* other = guard;
   char* json = nullptr;
-  BOOST_TEST(error(mlcomply_log(nullptr, nullptr, MLCOMPLY_HERE)) == "the key is NULL");
-  BOOST_TEST(error(mlcomply_log("a", "[1]", MLCOMPLY_HERE)) == "the metadata must be a JSON object");
-  BOOST_TEST(error(mlcomply_log_step(nullptr, 1, 1)) == "the site is NULL");
+  BOOST_TEST(error(mlcomply_log(nullptr, nullptr, MLCOMPLY_HERE)) ==
+             "a record was not logged: the key is NULL");
+  EXPECT_CONTAINS(error(mlcomply_log("a", "[1]", MLCOMPLY_HERE)), "the metadata must be a JSON object");
+  EXPECT_CONTAINS(error(mlcomply_log_step(nullptr, 1, 1)), "the site is NULL");
   BOOST_TEST(error(mlcomply_open(nullptr, &other)) == "options is NULL");
   EXPECT_CONTAINS(error(mlcomply_check(path.c_str(), R"({"rulset": "5.1.0"})", &json)),
                   "there is no option rulset");

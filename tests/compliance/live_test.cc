@@ -98,6 +98,34 @@ BOOST_AUTO_TEST_CASE(AnAbortFailsTheCallsAndLeavesAWholeLog) {
   BOOST_TEST(SplitLines(ReadFile(path)).size() == 4U);
 }
 
+BOOST_AUTO_TEST_CASE(WhatOthersWriteToTheFileCounts) {
+  const std::string path = ScratchPath("run.log");
+  const auto options = [&] {
+    return LogOptions{.ruleset = "5.1.0",
+                      .file = path,
+                      .if_exists = IfExists::kAppend,
+                      .live_check = LiveCheck(LiveMode::kAbort, {.report = [](const Finding&) {}})};
+  };
+  WriteFile(path, Llama().Drop("opt_name").Text());
+  ScopedLogger appending(true, "llama31_405b", options());
+  BOOST_TEST(!Log(tag::kOptName, "sgd").ok());
+  appending.Close();
+
+  WriteFile(path, "");
+  ScopedLogger sharing(true, "llama31_405b", options());
+  std::ofstream(path, std::ios::app) << Llama().Text();
+  BOOST_TEST(sharing.Close().status.message() == "");
+}
+
+BOOST_AUTO_TEST_CASE(OtherOutputDoesNotKeepAStoppedRunWaiting) {
+  const std::string path = ScratchPath("run.log");
+  WriteFile(path, Llama().Drop("submission_org").Text());
+  auto report = std::async(std::launch::async, [&] { return FollowLog(Checker(), path, {.idle = 300ms}); });
+  while (report.wait_for(20ms) == std::future_status::timeout)
+    std::ofstream(path, std::ios::app) << "saving\n";
+  BOOST_TEST(!report.get().passed);
+}
+
 BOOST_FIXTURE_TEST_CASE(FollowingWaitsForTheFileForWholeLinesAndForLateRecords, Followed) {
   const std::string text = Llama().MoveToEnd("submission_org").Text();
   BOOST_TEST(Waits());

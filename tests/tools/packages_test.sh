@@ -2,6 +2,7 @@
 # Runs the programs of docs/embedding.md outside the checkout, against the tarball and the wheel.
 # With --all also from a git URL and from Bazel workspaces, each of which builds mlcomply anew.
 set -euo pipefail
+# shellcheck source=tools/lib/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../../tools/lib/setup.sh"
 need_packages cmake make pkg-config git
 scratch=$(mktemp -d)

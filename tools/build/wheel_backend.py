@@ -1,4 +1,4 @@
-"""Builds the wheel with Bazel, for pip. The package talks to its library through ctypes, so one wheel fits every Python."""
+"""Builds the wheel with Bazel, for pip. The package binds through ctypes, so one wheel fits every Python."""
 
 import base64
 import hashlib

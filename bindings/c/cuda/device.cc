@@ -22,8 +22,7 @@ internal::DeviceScalarType TypeOf(int32_t family, int32_t bits) {
 
 int mlcomply_log_device(const mlcomply_site* site, const void* source, int32_t family, int32_t bits,
                         int32_t device, void* stream, int64_t step, int64_t every_n) {
-  if (!LoggingEnabled()) return MLCOMPLY_OK;
-  return Guarded([&] {
+  return Logged([&] {
     const internal::DeferredCall call{Required(site, "the site").tag,
                                       source,
                                       TypeOf(family, bits),
@@ -37,7 +36,7 @@ int mlcomply_log_device(const mlcomply_site* site, const void* source, int32_t f
     internal::CheckCuda(cudaGetDevice(&current), "name the current device");
     // Switching would create a context on the device that is left, which may be another rank's.
     if (current != device)
-      throw Error("a device value is not logged: it is on GPU " + std::to_string(device) +
+      throw Error("its value is on GPU " + std::to_string(device) +
                   ", which is not the current one; make that current first");
     return internal::LogDeviceValue(call);
   });

@@ -60,7 +60,8 @@ class ScopedLogger:
         self._enabled = enabled
         self._all_ranks = all_ranks
         self._settings = {"model": model, "usage": usage, "ruleset": ruleset, "file": self.file}
-        self._own_settings = {"if_exists": if_exists, "live_check": live_check, "rules": rules and os.fspath(rules)}
+        rule_file = None if rules is None else os.fspath(rules)
+        self._own_settings = {"if_exists": if_exists, "live_check": live_check, "rules": rule_file}
         self._handle = ctypes.c_void_p()
         self._aborted = False
 
@@ -126,7 +127,7 @@ def _after_fork() -> None:
 def _close_at_exit() -> None:
     while guards:
         try:
-            guards[-1].__exit__(None, None, None)
+            guards[-1].__exit__(None, getattr(sys, "last_value", None), None)
         except Error:
             continue  # The library has printed it.
 

@@ -9,6 +9,8 @@ _PLAIN = (logging.StreamHandler, logging.FileHandler)
 
 
 def _writes_to(handler: Any, file: str | None) -> bool:
+    if file is not None and getattr(handler, "baseFilename", None) == file:
+        return True
     try:
         return _is_same(handler.stream.fileno(), file, handler.stream)
     except (AttributeError, OSError, ValueError):
