@@ -48,7 +48,7 @@ std::string DescribeTest(const Test& test, const Condition& condition, const Sce
   }
   if (test.relation == Relation::kMultipleOf && literal != nullptr && *literal == Value(1))
     return "a whole number";
-  const std::string text = words + DescribeOperand(test.operand, scene, condition.scaled_by);
+  std::string text = words + DescribeOperand(test.operand, scene, condition.scaled_by);
   if (test.relation != Relation::kEquals || condition.within.value_or(0) == 0) return text;
   return text + " to within " + ShowNumber(*condition.within);
 }

@@ -281,7 +281,7 @@ class Parser {
     }
   }
 
-  Node RestOfDisplay(std::string type, std::string_view closer) {
+  Node RestOfDisplay(const std::string& type, std::string_view closer) {
     if (Accept(closer)) return Make(Kind::kDisplay, type == "set" ? "dict" : type);
     Node first = Expression();
     if (type == "tuple" && Accept(closer)) return first;
