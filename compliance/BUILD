@@ -3,6 +3,7 @@ load("//tools/build:linking.bzl", "BUNDLED_LIBRARIES")
 
 package(default_visibility = [
     "//bindings:__subpackages__",
+    "//runners:__subpackages__",
     "//tests:__subpackages__",
 ])
 
@@ -237,11 +238,27 @@ cc_library(
 cc_library(
     name = "shell",
     srcs = ["shell/completions.cc"],
-    hdrs = ["shell/completions.h"],
+    hdrs = glob(["shell/*.h"]),
     visibility = ["//runners:__pkg__"],
     deps = [
+        ":diff",
         "//logger:event",
         "//tools/vendor:cli11",
         "//tools/vendor:fmt",
     ],
+)
+
+cc_library(
+    name = "diff",
+    srcs = glob(["diff/*.cc"]),
+    hdrs = glob(["diff/*.h"]),
+    visibility = ["//visibility:public"],
+    deps = [
+        ":finding",
+        ":reader",
+        ":report",
+        "//logger:dump",
+        "//tools/vendor:fmt",
+    ],
+    alwayslink = True,
 )

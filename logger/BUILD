@@ -146,7 +146,7 @@ cc_library(
 cc_library(
     name = "host_device",
     hdrs = ["host_device.h"],
-    visibility = ["//runners:__subpackages__"],
+    visibility = ["//:__subpackages__"],
 )
 
 # For those who implement one.
@@ -158,4 +158,44 @@ cc_library(
     ],
     visibility = ["//visibility:public"],
     deps = [":event"],
+)
+
+cc_library(
+    name = "tensor",
+    srcs = glob(["tensor/*.cc"]),
+    hdrs = glob(["tensor/*.h"]),
+    visibility = ["//visibility:public"],
+    deps = [
+        ":ring_protocol",
+        ":sink",
+        ":status",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "summary",
+    srcs = glob(["summary/*.cc"]),
+    hdrs = glob(["summary/*.h"]),
+    linkopts = ["-pthread"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":tensor",
+        "//tools/vendor:protozero",
+        "//tools/vendor:rapidjson",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "dump",
+    srcs = glob(["dump/*.cc"]),
+    hdrs = glob(["dump/*.h"]),
+    visibility = ["//visibility:public"],
+    deps = [
+        ":event",
+        ":tensor",
+        "//tools/vendor:fmt",
+    ],
+    alwayslink = True,
 )

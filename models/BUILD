@@ -9,7 +9,23 @@ cc_library(
     name = "graph",
     srcs = ["graph.cc"],
     hdrs = ["graph.h"],
-    deps = ["//logger"],
+    deps = [
+        ":box",
+        "//logger",
+    ],
+)
+
+cc_library(
+    name = "box",
+    hdrs = ["box.h"],
+    deps = ["//logger:host_device"],
+)
+
+cc_library(
+    name = "ssd",
+    srcs = ["ssd.cc"],
+    hdrs = ["ssd.h"],
+    deps = [":resnet"],
 )
 
 cc_library(

@@ -1,5 +1,6 @@
 #include "models/graph.h"
 
+#include <array>
 #include <cmath>
 #include <functional>
 #include <numeric>
@@ -36,6 +37,22 @@ int64_t Parameter::size() const {
   return std::reduce(dims.begin(), dims.end(), int64_t{1}, std::multiplies<>());
 }
 
+std::string_view Node::type() const {
+  constexpr std::array<std::string_view, std::variant_size_v<Operator>> kTypes = {
+      "Input", "Convolution", "BatchNorm", "Relu", "Add", "MaxPool", "GlobalAveragePool", "Dense"};
+  return kTypes[op.index()];
+}
+
+std::vector<ParameterId> Node::parameters() const {
+  if (const auto* dense = std::get_if<Dense>(&op)) return {dense->weights, dense->bias};
+  if (const auto* norm = std::get_if<BatchNorm>(&op))
+    return {norm->scale, norm->shift, norm->mean, norm->variance};
+  const auto* convolution = std::get_if<Convolution>(&op);
+  if (convolution == nullptr) return {};
+  if (convolution->bias) return {convolution->weights, *convolution->bias};
+  return {convolution->weights};
+}
+
 Graph::Graph(ImageShape input) {
   if (input.height < 1 || input.width < 1 || input.channels < 1)
     throw Error("a network's input cannot be empty");
@@ -61,7 +78,23 @@ NodeId Graph::AddConvolution(const std::string& name, NodeId input, int64_t filt
                                        0,
                                        DeviationFor(from.channels * window.size * window.size)});
   LogConv2d(from, to, window.stride, window.stride, filters, "truncated_normal", false);
-  return Append({name, Convolution{window, weights}, {input}, to});
+  return Append({name, Convolution{window, weights, std::nullopt}, {input}, to});
+}
+
+NodeId Graph::AddBiasedConvolution(const std::string& name, NodeId input, int64_t filters, Window window) {
+  const ImageShape from = shape(input);
+  const ImageShape to = Slide(name, from, window, filters);
+  const auto fans = static_cast<float>((from.channels + filters) * window.size * window.size);
+  const Convolution op{window,
+                       Declare({name + ".weight",
+                                {filters, from.channels, window.size, window.size},
+                                ParameterRole::kWeight,
+                                0,
+                                std::sqrt(6 / fans),
+                                true}),
+                       Declare({name + ".bias", {filters}, ParameterRole::kOffset, 0, 0})};
+  LogConv2d(from, to, window.stride, window.stride, filters, "glorot_uniform", true);
+  return Append({name, op, {input}, to});
 }
 
 NodeId Graph::AddBatchNorm(const std::string& name, NodeId input) {
@@ -110,6 +143,20 @@ NodeId Graph::AddDense(const std::string& name, NodeId input, int64_t outputs) {
       Declare({name + ".bias", {outputs}, ParameterRole::kOffset, 0, 0})};
   Log(tag::kModelHpDense, outputs);
   return Append({name, op, {input}, {1, 1, outputs}});
+}
+
+void Graph::Detect(std::vector<NodeId> heads, int64_t classes, std::vector<Box> default_boxes) {
+  heads_ = std::move(heads);
+  detected_classes_ = classes;
+  default_boxes_ = std::move(default_boxes);
+  if (CountPredictions() != std::ssize(default_boxes_) * (kBoxOffsets + classes))
+    throw Error("a detector's heads do not fit its default boxes and classes");
+}
+
+int64_t Graph::CountPredictions() const {
+  int64_t count = 0;
+  for (const NodeId output : outputs()) count += shape(output).size();
+  return count;
 }
 
 int64_t Graph::CountTrainedValues() const {

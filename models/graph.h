@@ -2,11 +2,14 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
 #include "logger/helpers.h"
+#include "models/box.h"
 
 namespace mlcomply::models {
 
@@ -23,9 +26,11 @@ struct Parameter {
   std::string name;
   std::vector<int64_t> dims;  // Outputs, inputs, height, width, as far as they apply.
   ParameterRole role;
-  // It starts as `mean` plus `deviation` times a normal draw that is truncated at two sigma.
+  // It starts as `mean` plus `deviation` times a draw: normal and truncated at two sigma, or uniform in [-1,
+  // 1].
   float mean;
   float deviation;
+  bool uniform = false;
 
   int64_t size() const;
 };
@@ -40,6 +45,7 @@ struct Input {};
 struct Convolution {
   Window window;
   ParameterId weights;
+  std::optional<ParameterId> bias;
 };
 struct BatchNorm {
   float momentum;  // The share of the running statistics that a step keeps.
@@ -67,9 +73,13 @@ struct Node {
   Operator op;
   std::vector<NodeId> inputs;
   ImageShape shape;
+
+  // As in "Convolution".
+  std::string_view type() const;
+  std::vector<ParameterId> parameters() const;
 };
 
-// Nodes stand in execution order: the input first, the logits last. Adding a layer logs it, and
+// Nodes stand in execution order: the input first, an output last. Adding a layer logs it, and
 // throws an Error if its shapes do not fit.
 class Graph {
  public:
@@ -78,6 +88,8 @@ class Graph {
   explicit Graph(ImageShape input);
 
   NodeId AddConvolution(const std::string& name, NodeId input, int64_t filters, Window window);
+  // With a bias, and Glorot's uniform weights.
+  NodeId AddBiasedConvolution(const std::string& name, NodeId input, int64_t filters, Window window);
   NodeId AddBatchNorm(const std::string& name, NodeId input);
   NodeId AddRelu(const std::string& name, NodeId input);
   NodeId AddSum(const std::string& name, NodeId input, NodeId shortcut);
@@ -85,10 +97,20 @@ class Graph {
   NodeId AddGlobalAveragePool(const std::string& name, NodeId input);
   NodeId AddDense(const std::string& name, NodeId input, int64_t outputs);
 
+  // Makes it a detector. Each pixel of each head, in order, predicts some of the default boxes: for each its
+  // four offsets, and then the logits of the classes, of which 0 is the background.
+  void Detect(std::vector<NodeId> heads, int64_t classes, std::vector<Box> default_boxes);
+
   const std::vector<Node>& nodes() const { return nodes_; }
   const std::vector<Parameter>& parameters() const { return parameters_; }
   ImageShape shape(NodeId node) const { return nodes_.at(node).shape; }
-  int64_t classes() const { return nodes_.back().shape.channels; }
+  bool detects() const { return !heads_.empty(); }
+  // A classifier has one, its logits.
+  std::vector<NodeId> outputs() const { return detects() ? heads_ : std::vector{nodes_.size() - 1}; }
+  const std::vector<Box>& default_boxes() const { return default_boxes_; }
+  int64_t classes() const { return detects() ? detected_classes_ : nodes_.back().shape.channels; }
+  // One image's outputs, one after the other, each as row, column, channel.
+  int64_t CountPredictions() const;
   int64_t CountTrainedValues() const;
 
  private:
@@ -97,6 +119,9 @@ class Graph {
 
   std::vector<Node> nodes_;
   std::vector<Parameter> parameters_;
+  std::vector<NodeId> heads_;
+  int64_t detected_classes_ = 0;
+  std::vector<Box> default_boxes_;
 };
 
 }  // namespace mlcomply::models

@@ -54,8 +54,7 @@ NodeId AddStem(Graph& graph, int64_t filters, Window window) {
   return graph.AddRelu("relu", graph.AddBatchNorm("bn1", node));
 }
 
-void AddStagesAndHead(Graph& graph, NodeId node, const BlockType& type, const std::vector<Stage>& stages,
-                      int64_t classes) {
+NodeId AddStages(Graph& graph, NodeId node, const BlockType& type, const std::vector<Stage>& stages) {
   Log(tag::kModelHpBlockType, type.name);
   for (size_t i = 0; i < stages.size(); ++i) {
     for (int block = 0; block < stages[i].blocks; ++block) {
@@ -63,6 +62,12 @@ void AddStagesAndHead(Graph& graph, NodeId node, const BlockType& type, const st
       node = AddBlock(graph, name, type, node, stages[i].filters, block == 0 ? stages[i].stride : 1);
     }
   }
+  return node;
+}
+
+void AddStagesAndHead(Graph& graph, NodeId node, const BlockType& type, const std::vector<Stage>& stages,
+                      int64_t classes) {
+  node = AddStages(graph, node, type, stages);
   graph.AddDense("fc", graph.AddGlobalAveragePool("avgpool", node), classes);
   Log(tag::kModelHpFinalShape, std::array{classes});
 }
@@ -75,6 +80,11 @@ Graph ResNet50V15() {
   AddStagesAndHead(graph, stem, {"bottleneck_block", {1, 3, 1}, 4},
                    {{3, 64, 1}, {4, 128, 2}, {6, 256, 2}, {3, 512, 2}}, 1000);
   return graph;
+}
+
+NodeId AddResNet34Backbone(Graph& graph) {
+  const NodeId stem = graph.AddMaxPool("maxpool", AddStem(graph, 64, Centred(7, 2)), Centred(3, 2));
+  return AddStages(graph, stem, {"building_block", {3, 3}, 1}, {{3, 64, 1}, {4, 128, 2}, {6, 256, 1}});
 }
 
 Graph FashionResNet() {

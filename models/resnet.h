@@ -11,4 +11,7 @@ Graph ResNet50V15();
 // A ResNet-8 of width 16, for 28x28 grey images of 10 classes.
 Graph FashionResNet();
 
+// The first three stages of ResNet-34, the third without its stride, as SSD300 has them.
+NodeId AddResNet34Backbone(Graph& graph);
+
 }  // namespace mlcomply::models

@@ -13,6 +13,8 @@ cc_binary(
     visibility = ["//visibility:public"],
     deps = [
         ":bench",
+        ":diverge",
+        ":mpi",
         ":submission",
         ":train",
         "//compliance:shell",
@@ -26,6 +28,8 @@ cc_library(
     name = "train",
     srcs = [
         "machine.cc",
+        "probes.cc",
+        "probes.h",
         "progress.cc",
         "recipes.cc",
         "run_records.cc",
@@ -38,15 +42,19 @@ cc_library(
         "progress.h",
         "recipes.h",
         "train.h",
-        "train_options.h",
     ],
     deps = [
         ":arithmetic",
         ":backend",
         ":data",
+        ":network",
+        ":quality",
+        ":saving",
         "//compliance:live",
         "//logger",
+        "//logger:summary",
         "//models:resnet",
+        "//models:ssd",
         "//runners/cpu",
         "//runners/cuda:interface",
         "//tools/vendor:fmt",
@@ -54,16 +62,67 @@ cc_library(
 )
 
 cc_library(
+    name = "diverge",
+    srcs = ["diverge.cc"],
+    hdrs = ["diverge.h"],
+    deps = [
+        ":train",
+        "//compliance:diff",
+    ],
+)
+
+cc_library(
+    name = "saving",
+    srcs = glob(["saving/*.cc"]),
+    hdrs = glob(["saving/*.h"]) + ["train_options.h"],
+    deps = [
+        ":backend",
+        "//compliance:diff",
+        "//compliance:reader",
+        "//models:ssd",
+        "//tools/vendor:zlib",
+    ],
+)
+
+cc_library(
+    name = "quality",
+    srcs = glob(["quality/*.cc"]),
+    hdrs = glob(["quality/*.h"]),
+    deps = [
+        ":backend",
+        ":data",
+        "//compliance:checker",
+    ],
+)
+
+cc_library(
     name = "backend",
-    srcs = ["backend.cc"],
+    srcs = [
+        "backend.cc",
+        "plan.cc",
+        "ranks/ranks.cc",
+    ],
     hdrs = [
         "backend.h",
         "plan.h",
+        "ranks/ranks.h",
+        "tap.h",
     ],
     deps = [
         ":arithmetic",
         "//logger",
+        "//logger:dump",
         "//models:graph",
+    ],
+)
+
+cc_library(
+    name = "mpi",
+    srcs = ["ranks/mpi_ranks.cc"],
+    hdrs = ["ranks/mpi_ranks.h"],
+    deps = [
+        ":backend",
+        "//tools/vendor:mpi",
     ],
 )
 
@@ -71,20 +130,28 @@ cc_library(
     name = "data",
     srcs = glob(["data/*.cc"]),
     hdrs = glob(["data/*.h"]),
+    # For vector code in the loops over pixels.
+    copts = [
+        "-O3",
+        "-fno-trapping-math",
+    ],
     deps = [
         ":arithmetic",
         "//logger",
         "//tools/vendor:fmt",
+        "//tools/vendor:images",
+        "//tools/vendor:rapidjson",
         "//tools/vendor:zlib",
     ],
 )
 
 cc_library(
     name = "network",
-    srcs = ["network/lowering.cc"],
+    srcs = glob(["network/*.cc"]),
     hdrs = glob(["network/*.h"]),
     deps = [
         ":backend",
+        ":data",
         "//models:graph",
     ],
 )
@@ -117,7 +184,11 @@ cc_library(
 cc_library(
     name = "arithmetic",
     hdrs = glob(["arithmetic/*.h"]),
-    deps = ["//logger:host_device"],
+    deps = [
+        "//logger:host_device",
+        "//logger:ring_protocol",
+        "//models:box",
+    ],
 )
 
 cc_library(

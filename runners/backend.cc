@@ -1,8 +1,13 @@
 #include "runners/backend.h"
 
+#include "logger/tensor/tensor.h"
 #include "runners/arithmetic/random.h"
 
 namespace mlcomply::runners {
+
+std::vector<float> Backend::Get(models::ParameterId id, Part part) {
+  return internal::Fetch(View(id, part)).ToFloats();
+}
 
 void RequireFit(const models::Graph& graph, const Examples& examples) {
   const ImageShape shape{examples.height, examples.width, examples.channels};
@@ -17,10 +22,10 @@ void Initialize(Backend& backend, const models::Graph& graph, uint64_t run_seed)
     const models::Parameter& parameter = graph.parameters()[id];
     const uint64_t seed = Draw(SeedFor(run_seed, Purpose::kWeights), id);
     std::vector<float> values(parameter.size(), parameter.mean);
-    if (parameter.deviation != 0) {
-      for (size_t i = 0; i < values.size(); ++i) values[i] += parameter.deviation * TruncatedNormal(seed, i);
-    }
-    backend.SetParameter(id, values);
+    Dice dice{seed};
+    for (size_t i = 0; parameter.deviation != 0 && i < values.size(); ++i)
+      values[i] += parameter.deviation * (parameter.uniform ? dice.Between(-1, 1) : TruncatedNormal(seed, i));
+    backend.Set(id, Part::kValues, values);
     if (parameter.role != models::ParameterRole::kStatistic) {
       Log(tag::kWeightsInitialization, {{"tensor", parameter.name}});
     }

@@ -54,7 +54,8 @@ std::string Gibibytes(double bytes) { return fmt::format("{:.1f} GiB", bytes / (
 std::string ProcessorName() { return FirstOr(OfEachProcessor("model name"), Kernel().machine); }
 
 std::vector<std::pair<std::string, std::string>> DescribeMachine(const std::string& gpu,
-                                                                 const std::string& data_folder) {
+                                                                 const std::string& data_folder,
+                                                                 int64_t hosts, int64_t ranks_per_host) {
   const std::vector<std::string> socket_ids = OfEachProcessor("physical id");
   const size_t sockets = std::max<size_t>(std::set(socket_ids.begin(), socket_ids.end()).size(), 1);
   const std::string threads = std::to_string(sysconf(_SC_NPROCESSORS_ONLN) / sockets);
@@ -63,7 +64,7 @@ std::vector<std::pair<std::string, std::string>> DescribeMachine(const std::stri
   std::erase(release, '"');
   std::error_code no_folder;
   const std::filesystem::space_info storage = std::filesystem::space(data_folder, no_folder);
-  return {{"number_of_nodes", "1"},
+  return {{"number_of_nodes", std::to_string(hosts)},
           {"host_processors_per_node", std::to_string(sockets)},
           {"host_processor_model_name", ProcessorName()},
           {"host_processor_core_count", FirstOr(OfEachProcessor("cpu cores"), threads)},
@@ -74,7 +75,7 @@ std::vector<std::pair<std::string, std::string>> DescribeMachine(const std::stri
           {"host_memory_capacity",
            Gibibytes(static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)))},
           {"host_storage_capacity", no_folder ? "" : Gibibytes(static_cast<double>(storage.capacity))},
-          {"accelerators_per_node", gpu.empty() ? "0" : "1"},
+          {"accelerators_per_node", std::to_string(gpu.empty() ? 0 : ranks_per_host)},
           {"accelerator_model_name", gpu.empty() ? "N/A" : gpu},
           {"other_software_stack",
            fmt::format("{}, Linux {}", gpu.empty() ? "oneDNN" : "cuDNN", Kernel().release)},

@@ -2,51 +2,60 @@
 
 #include <cstdint>
 #include <functional>
-#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
-
-#include "logger/deferred/probe.h"
 
 namespace mlcomply::runners {
 
 // What one training step does, in order. It is built once and run for every step.
 class Plan {
  public:
-  enum class Role : uint8_t { kCompute, kProbe };
+  enum class Role : uint8_t {
+    kCompute,
+    kValue,  // Does nothing but set what it `writes`.
+    kLoop,   // Runs its body while its condition holds.
+    kProbe,
+    kSummary,
+  };
 
   struct Node {
     std::string name;
     Role role;
-    std::function<void()> run;
+    std::function<void()> run{};
+    std::function<bool()> condition{};  // Without one it always runs.
+    // The names of values.
+    std::vector<std::string> reads{};
+    std::vector<std::string> writes{};
+    std::vector<Node> body{};
+    bool on_host = false;  // Never part of a recording. Such nodes stand at the start or the end.
   };
 
-  void Add(std::string name, std::function<void()> run, Role role = Role::kCompute) {
-    nodes_.push_back({std::move(name), role, std::move(run)});
-  }
+  // Given the conditions of the nodes to be recorded, and the function that runs them.
+  using Replay = std::function<void(const std::vector<bool>&, const std::function<void()>&)>;
 
-  // A probe that is off is absent. `step` must outlive the plan.
-  void AddProbe(std::string name, DeferredProbe probe, const int64_t& step) {
-    if (!probe.active()) return;
-    const auto shared = std::make_shared<DeferredProbe>(std::move(probe));
-    nodes_.push_back({std::move(name), Role::kProbe, [shared, &step] { shared->Fire(step); }});
+  void Add(Node node) { nodes_.push_back(std::move(node)); }
+  void Add(std::string name, std::function<void()> run, Role role = Role::kCompute) {
+    Add({std::move(name), role, std::move(run)});
   }
+  void AddFirst(Node node) { nodes_.insert(nodes_.begin(), std::move(node)); }
 
   // For a device whose nodes only queue work, and that records them once and replays the recording.
-  void ReplayWith(std::function<void(const Plan&)> replay) { replay_ = std::move(replay); }
+  void ReplayWith(Replay replay) { replay_ = std::move(replay); }
 
-  void Run() const { replay_ ? replay_(*this) : RunNodes(); }
+  void Run() const;
 
-  void RunNodes() const {
-    for (const Node& node : nodes_) node.run();
-  }
+  // Removes the summaries, in loops too, and the values and loops that only they needed.
+  void StripSummaries();
+
+  // A line for each node.
+  std::string Describe() const;
 
   const std::vector<Node>& nodes() const { return nodes_; }
 
  private:
   std::vector<Node> nodes_;
-  std::function<void(const Plan&)> replay_;
+  Replay replay_;
 };
 
 }  // namespace mlcomply::runners

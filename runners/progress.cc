@@ -22,7 +22,8 @@ size_t Columns(std::FILE* terminal) {
 
 Progress::Progress(std::FILE* out) : out_(out), terminal_(out != nullptr && isatty(fileno(out)) != 0) {}
 
-void Progress::Begin(int64_t total_steps, int64_t batch_size) {
+void Progress::Begin(int64_t first_step, int64_t total_steps, int64_t batch_size) {
+  shown_steps_ = seen_steps_ = first_step;
   total_steps_ = total_steps;
   batch_size_ = batch_size;
 }

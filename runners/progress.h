@@ -18,7 +18,7 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
   ~Progress() { EraseBar(); }
 
-  void Begin(int64_t total_steps, int64_t batch_size);
+  void Begin(int64_t first_step, int64_t total_steps, int64_t batch_size);
 
   // Call before the epoch's first step, so that evaluation does not count against the speed.
   void BeginEpoch(int64_t epoch);

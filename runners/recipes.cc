@@ -1,56 +1,132 @@
+// The figures for ResNet-50 and SSD are those of MLPerf's reference implementations and convergence points.
 #include "runners/recipes.h"
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
-#include <vector>
+#include <limits>
 
 #include "models/resnet.h"
+#include "models/ssd.h"
 
 namespace mlcomply::runners {
 namespace {
+
+using Decay = Schedule::Decay;
+
+constexpr int64_t kCocoImages = 118287;
+constexpr int64_t kNever = std::numeric_limits<int64_t>::max();
+
+Method FashionMethod(Ruleset /*ruleset*/, int64_t batch, std::string_view /*optimizer*/) {
+  return {.target = 0.9,
+          .epochs = 3,
+          .base_rate = std::min(0.2 * static_cast<double>(batch) / 128, 0.4),
+          .decay = Decay::kLinear,
+          .warmup_epochs = std::nullopt,
+          .weight_decay = 5e-4};
+}
+
+Method ResNetMethod(Ruleset ruleset, int64_t batch, std::string_view optimizer) {
+  const bool first_round = FormatOf(ruleset) == LineFormat::kV05;
+  Method method{.target = first_round ? 0.749 : 0.759,
+                .epochs = 90,
+                .base_rate = 0.128 * static_cast<double>(batch) / 256,
+                .decay = Decay::kSquare,
+                .warmup_epochs = 5,
+                .lars = optimizer.empty() ? !first_round : optimizer == "lars",
+                .weight_decay = 1e-4,
+                .label_smoothing = first_round ? 0 : 0.1,
+                .eval_every = 4,
+                .eval_offset = 1};
+  if (method.lars) {
+    method.epochs = 37;
+    method.base_rate = 7.4 * std::sqrt(static_cast<double>(batch) / 1632);
+    method.warmup_epochs = 2;
+    method.weight_decay = 5e-5;
+  } else if (ruleset.round < Round{0, 7}) {
+    method.decay = Decay::kSteps;
+    method.decay_epochs = {30, 60, 80};
+  } else {
+    method.base_rate = std::max(std::round(method.base_rate * 1000), 1.0) / 1000;
+  }
+  return method;
+}
+
+Method SsdMethod(Ruleset ruleset, int64_t batch, std::string_view /*optimizer*/) {
+  if (ruleset.round >= Round{2, 0})
+    throw Error("from 2.0.0 on, the benchmark ssd is RetinaNet; give ssd300 a --ruleset up to 1.1.0");
+  Method method{.target = 0.23,
+                .epochs = 80,
+                .base_rate = 2.5e-3 * static_cast<double>(batch) / 32,
+                .decay = Decay::kSteps,
+                .warmup_epochs = 1,
+                .decay_epochs = {40, 50},
+                .weight_decay = 5e-4,
+                .decays_offsets = true,
+                .eval_epochs = {40, 50, 55, 60, 65, 70, 75, 80},
+                .eval_every = 0};
+  if (FormatOf(ruleset) != LineFormat::kV05) return method;
+  // That round counts thousands of steps of 32 images.
+  const auto at = [](double thousands) { return thousands * 32000 / kCocoImages; };
+  method.target = 0.212;
+  method.epochs = at(240);
+  method.base_rate = 1e-3 * static_cast<double>(batch) / 32;
+  method.warmup_epochs = 0;
+  method.decay_epochs = {at(160), at(200)};
+  method.eval_epochs = {at(120), at(160), at(180), at(200), at(220), at(240)};
+  return method;
+}
 
 constexpr std::array kRecipes = {
     Recipe{
         .model = "fashion_resnet",
         .build = models::FashionResNet,
         .data_name = "fashion_mnist",
+        .open_data = FashionMnist,
+        .data_dir = kFashionMnistFolder,
         .image = {28, 28, 1},
         .classes = 10,
         .train_examples = 60000,
         .eval_examples = 10000,
         .batch_size = 128,
         .gpu_batch_size = 128,
-        .epochs = 3,
-        .target = [](Ruleset) { return 0.9; },
-        .base_rate =
-            [](int64_t batch_size) { return std::min(0.2 * static_cast<double>(batch_size) / 128, 0.4); },
-        .decay = Schedule::Decay::kLinear,
-        .warmup_share = 0.15,
-        .boundary_epochs = {},
-        .momentum = 0.9,
-        .weight_decay = 5e-4,
         .random_flips = false,
+        .detects = false,
+        .method = FashionMethod,
     },
     Recipe{
         .model = "resnet50_v1.5",
         .build = models::ResNet50V15,
-        .data_name = "synthetic",
+        .data_name = "imagenet",
+        .open_data = ImageNet,
+        .data_dir = nullptr,
         .image = {224, 224, 3},
         .classes = 1000,
         .train_examples = 1281167,
         .eval_examples = 50000,
         .batch_size = 8,
         .gpu_batch_size = 256,
-        .epochs = 90,
-        .target = [](Ruleset ruleset) { return FormatOf(ruleset) == LineFormat::kV05 ? 0.749 : 0.759; },
-        .base_rate = [](int64_t batch_size) { return 0.128 * static_cast<double>(batch_size) / 256; },
-        .decay = Schedule::Decay::kSteps,
-        .warmup_share = 5.0 / 90,
-        .boundary_epochs = {30, 60, 80},
-        .momentum = 0.9,
-        .weight_decay = 1e-4,
         .random_flips = true,
+        .detects = false,
+        .method = ResNetMethod,
+    },
+    Recipe{
+        .model = "ssd300",
+        .build = models::Ssd300,
+        .data_name = "coco",
+        .open_data = Coco,
+        .data_dir = nullptr,
+        .image = {300, 300, 3},
+        .classes = 81,
+        .train_examples = kCocoImages,
+        .eval_examples = 5000,
+        .batch_size = 4,
+        .gpu_batch_size = 32,
+        .random_flips = true,
+        .detects = true,
+        .method = SsdMethod,
     },
 };
 
@@ -61,15 +137,25 @@ int64_t StepsFor(double epochs, int64_t batch_size, int64_t examples_per_epoch) 
   return (examples + batch_size - 1) / batch_size;
 }
 
-Schedule Recipe::MakeSchedule(int64_t batch, int64_t examples_per_epoch, int64_t total_steps) const {
-  const int64_t span =
-      decay == Schedule::Decay::kLinear ? total_steps : StepsFor(epochs, batch, examples_per_epoch);
-  Schedule schedule{
-      base_rate(batch), std::llround(warmup_share * static_cast<double>(span)), total_steps, decay, {}};
-  for (int i = 0; i < Schedule::kBoundaries; ++i) {
-    schedule.boundaries[i] = StepsFor(static_cast<double>(boundary_epochs[i]), batch, examples_per_epoch);
-  }
+Schedule Method::MakeSchedule(int64_t batch, int64_t examples_per_epoch, int64_t run_steps) const {
+  const auto steps_for = [&](double count) { return StepsFor(count, batch, examples_per_epoch); };
+  const int64_t span = decay == Decay::kLinear ? run_steps : steps_for(epochs);
+  int64_t warmup = warmup_epochs ? steps_for(*warmup_epochs) : std::llround(0.15 * static_cast<double>(span));
+  if (decay != Decay::kSteps) warmup = std::min(warmup, span);
+  Schedule schedule{base_rate, warmup, decay == Decay::kSteps ? run_steps : span, decay, {}};
+  for (size_t i = 0; i < Schedule::kBoundaries; ++i)
+    schedule.boundaries[i] = i < decay_epochs.size() ? steps_for(decay_epochs[i]) : kNever;
   return schedule;
+}
+
+int64_t Method::NextEvaluation(int64_t steps, int64_t batch, int64_t examples_per_epoch) const {
+  for (const double epoch : eval_epochs) {
+    if (const int64_t due = StepsFor(epoch, batch, examples_per_epoch); due > steps) return due;
+  }
+  if (eval_every == 0) return kNever;
+  int64_t epoch = steps * batch / examples_per_epoch + 1;
+  epoch += ((eval_offset - epoch) % eval_every + eval_every) % eval_every;
+  return StepsFor(static_cast<double>(epoch), batch, examples_per_epoch);
 }
 
 const Recipe& FindRecipe(std::string_view model) {
@@ -79,6 +165,38 @@ const Recipe& FindRecipe(std::string_view model) {
     names.push_back(recipe.model);
   }
   throw Error(fmt::format("cannot train the model '{}'; choose one of: {}", model, fmt::join(names, ", ")));
+}
+
+Method ChooseMethod(const Recipe& recipe, Ruleset ruleset, int64_t global_batch_size,
+                    const TrainOptions& options) {
+  const MethodOptions& given = options.method;
+  Method method = recipe.method(ruleset, global_batch_size, given.optimizer);
+  const auto refuse = [&](const char* flag) {
+    throw Error(fmt::format("{} does not apply to how {} is trained in {}; leave it out", flag, recipe.model,
+                            ToString(ruleset)));
+  };
+  if (given.optimizer == "lars" && !method.lars) refuse("--optimizer lars");
+  if (given.label_smoothing && recipe.detects) refuse("--label_smoothing");
+  if (!given.decay_epochs.empty()) {
+    if (method.decay != Decay::kSteps) refuse("--decay_epochs");
+    if (given.decay_epochs.size() > Schedule::kBoundaries || !std::ranges::is_sorted(given.decay_epochs))
+      throw Error("--decay_epochs takes up to three epochs, in rising order");
+    method.decay_epochs = given.decay_epochs;
+  }
+  if (given.eval_every) {
+    method.eval_epochs.clear();
+    method.eval_every = *given.eval_every;
+    method.eval_offset = 0;
+  }
+  if (given.eval_offset && method.eval_every == 0) refuse("--eval_offset without --eval_every");
+  if (given.warmup_epochs) method.warmup_epochs = given.warmup_epochs;
+  method.eval_offset = given.eval_offset.value_or(method.eval_offset);
+  method.epochs = options.num_epochs.value_or(method.epochs);
+  method.base_rate = given.learning_rate.value_or(method.base_rate);
+  method.momentum = given.momentum.value_or(method.momentum);
+  method.weight_decay = given.weight_decay.value_or(method.weight_decay);
+  method.label_smoothing = given.label_smoothing.value_or(method.label_smoothing);
+  return method;
 }
 
 }  // namespace mlcomply::runners

@@ -1,20 +1,51 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
+#include <optional>
 #include <string_view>
+#include <vector>
 
 #include "logger/ruleset.h"
 #include "models/graph.h"
 #include "runners/arithmetic/optimizer.h"
+#include "runners/data/data_set.h"
+#include "runners/train_options.h"
 
 namespace mlcomply::runners {
 
-// How a built-in model is trained.
+// How a model is trained in one round and at one global batch size.
+struct Method {
+  double target;
+  double epochs;
+  double base_rate;
+  Schedule::Decay decay;
+  std::optional<double> warmup_epochs;  // Without it, 15% of the run.
+  std::vector<double> decay_epochs{};
+  bool lars = false;
+  double momentum = 0.9;
+  double weight_decay;
+  bool decays_offsets = false;
+  double label_smoothing = 0;
+  // Evaluations follow the listed epochs, the end of the run, and every `eval_every`-th epoch from
+  // `eval_offset` on.
+  std::vector<double> eval_epochs{};
+  int64_t eval_every = 1;
+  int64_t eval_offset = 0;
+
+  // A linear decay is fitted to `run_steps`, and the others to `epochs`.
+  Schedule MakeSchedule(int64_t batch, int64_t examples_per_epoch, int64_t run_steps) const;
+
+  // The first number of steps above `steps` at which an evaluation is due, in a run without an end.
+  int64_t NextEvaluation(int64_t steps, int64_t batch, int64_t examples_per_epoch) const;
+};
+
 struct Recipe {
   std::string_view model;
   models::Graph (*build)();
   std::string_view data_name;
+  std::unique_ptr<DataSet> (*open_data)(const std::string& folder);
+  const char*
+      data_dir;  // Null if there is no usual place, and then the data is synthetic unless one is given.
   // The sizes of its real data set, which synthetic data takes over.
   ImageShape image;
   int64_t classes;
@@ -22,22 +53,17 @@ struct Recipe {
   int64_t eval_examples;
   int64_t batch_size;
   int64_t gpu_batch_size;
-  double epochs;
-  double (*target)(Ruleset);
-  double (*base_rate)(int64_t batch_size);
-  Schedule::Decay decay;
-  // Of the whole run for a linear decay, which is fitted to the run; of `epochs` otherwise.
-  double warmup_share;
-  std::array<int64_t, Schedule::kBoundaries> boundary_epochs;
-  double momentum;
-  double weight_decay;
   bool random_flips;
-
-  Schedule MakeSchedule(int64_t batch, int64_t examples_per_epoch, int64_t total_steps) const;
+  bool detects;
+  Method (*method)(Ruleset ruleset, int64_t global_batch_size, std::string_view optimizer);
 };
 
 // Throws an Error that lists the models that can be trained.
 const Recipe& FindRecipe(std::string_view model);
+
+// The recipe's, with the options' figures in place of its own. Throws an Error for one that does not apply.
+Method ChooseMethod(const Recipe& recipe, Ruleset ruleset, int64_t global_batch_size,
+                    const TrainOptions& options);
 
 // The number of steps after which at least that many epochs are done.
 int64_t StepsFor(double epochs, int64_t batch_size, int64_t examples_per_epoch);

@@ -1,22 +1,86 @@
 #include "runners/run_records.h"
 
+#include <fmt/format.h>
+
+#include "compliance/parallel.h"
 #include "logger/log.h"
 #include "logger/tags/registry.h"
 #include "runners/data/page_cache.h"
 #include "runners/machine.h"
+#include "runners/quality/detections.h"
 
 namespace mlcomply::runners {
 namespace {
 
-void LogSchedule(const Recipe& recipe, const Schedule& schedule) {
+using Decay = Schedule::Decay;
+
+Value::Array Epochs(const std::vector<double>& epochs) {
+  Value::Array list;
+  for (const double epoch : epochs)
+    list.push_back(epoch == std::floor(epoch) ? Value(std::llround(epoch)) : Value(epoch));
+  return list;
+}
+
+// The warm-up of a polynomial decay ends with the run at the latest.
+double WarmupEpochs(const Method& method) {
+  const double epochs = method.warmup_epochs.value_or(0);
+  return method.decay == Decay::kSquare ? std::min(epochs, method.epochs) : epochs;
+}
+
+void LogSquareDecay(const Method& method, const Schedule& schedule) {
+  const bool lars = method.lars;
+  Log(lars ? tag::kLarsOptBaseLearningRate : tag::kSgdOptBaseLearningRate, schedule.base_rate);
+  Log(lars ? tag::kLarsOptEndLearningRate : tag::kSgdOptEndLearningRate, Schedule::kEndRate);
+  Log(lars ? tag::kLarsOptLearningRateDecayPolyPower : tag::kSgdOptLearningRateDecayPolyPower, 2);
+  Log(lars ? tag::kLarsOptMomentum : tag::kSgdOptMomentum, method.momentum);
+  Log(lars ? tag::kLarsOptWeightDecay : tag::kSgdOptWeightDecay, method.weight_decay);
+  if (!lars) {
+    Log(tag::kSgdOptLearningRateDecaySteps, schedule.square_steps());
+    return;
+  }
+  Log(tag::kLarsOptLearningRateDecaySteps, schedule.square_steps());
+  Log(tag::kLarsOptLearningRateWarmupEpochs, WarmupEpochs(method));
+  Log(tag::kLarsEpsilon, 0);
+}
+
+void LogSchedule(const Method& method, const Schedule& schedule) {
   Log(tag::kOptBaseLearningRate, schedule.base_rate);
   Log(tag::kOptLearningRateWarmupSteps, schedule.warmup_steps);
+  if (method.warmup_epochs) Log(tag::kOptLearningRateWarmupEpochs, WarmupEpochs(method));
   Log(tag::kOptLearningRateTrainingSteps, schedule.total_steps);
-  if (schedule.decay == Schedule::Decay::kLinear) {
-    Log(tag::kOptLearningRateDecaySchedule, "linear with linear warmup");
-  } else {
-    Log(tag::kOptLearningRateDecayBoundaryEpochs, recipe.boundary_epochs);
+  if (schedule.decay == Decay::kLinear) Log(tag::kOptLearningRateDecaySchedule, "linear with linear warmup");
+  if (schedule.decay == Decay::kSteps)
+    Log(tag::kOptLearningRateDecayBoundaryEpochs, Epochs(method.decay_epochs));
+  if (schedule.decay == Decay::kSquare) LogSquareDecay(method, schedule);
+}
+
+void LogClassifier(const RunFacts& run) {
+  if (run.settings.random_flips) Log(tag::kInputRandomFlip);
+  Log(tag::kModelHpLossFn, "categorical_cross_entropy");
+  Log(tag::kEvalOffset, run.method.eval_offset % run.method.eval_every);
+  if (FormatOf(run.ruleset) == LineFormat::kV05) {
+    Log(tag::kModelL2Regularization, run.method.weight_decay);
+    Log(tag::kModelExcludeBnFromL2, true);
+    return;
   }
+  static constexpr Tag<double> kLabelSmoothing{SinceV06("label_smoothing")};
+  Log(tag::kOptWeightDecay, run.method.weight_decay);
+  if (run.method.label_smoothing > 0) Log(kLabelSmoothing, run.method.label_smoothing);
+}
+
+void LogDetector(const RunFacts& run) {
+  // Synthetic images are not cropped.
+  const int64_t cropping_tries = run.examples.source != nullptr ? 1 : 0;
+  const Normalization& by = run.examples.normalization;
+  Log(tag::kNumCroppingIterations, cropping_tries);
+  Log(tag::kMaxSamples, cropping_tries);
+  Log(tag::kRandomFlipProbability, 0.5);
+  Log(tag::kDataNormalizationMean, std::to_array(by.mean));
+  Log(tag::kDataNormalizationStd, std::to_array(by.deviation));
+  Log(tag::kNmsThreshold, kSuppressingOverlap);
+  Log(tag::kNmsMaxDetections, kMostDetections);
+  Log(tag::kOptWeightDecay, run.method.weight_decay);
+  Log(tag::kOptLearningRateWarmupFactor, 0);
 }
 
 }  // namespace
@@ -30,32 +94,48 @@ void LogSubmission(const Recipe& recipe, const std::string& organisation, const 
   Log(tag::kSubmissionPlatform, gpu.empty() ? ProcessorName() : gpu);
 }
 
-bool ClearCaches(const DataSet& data) {
-  if (!LoggingEnabled()) return true;
-  bool evicted = true;
-  for (const std::string& path : data.files()) evicted = EvictFromPageCache(path) && evicted;
+bool ClearCaches(const DataSet& data, Ranks& ranks) {
+  const auto files = ranks.place().rank_on_host == 0 ? data.files() : std::vector<std::string>();
+  std::atomic<bool> failed = false;
+  compliance::ForEachInParallel(files.size(), compliance::DefaultJobs(), [&](size_t i) {
+    if (!EvictFromPageCache(files[i])) failed = true;
+  });
+  const bool evicted = ranks.Max(failed ? 1 : 0) == 0;
   Log(tag::kCacheClear, evicted);
   return evicted;
 }
 
-void LogHyperparameters(const Recipe& recipe, Ruleset ruleset, int64_t batch_size,
-                        const StepSettings& settings) {
-  Log(tag::kGlobalBatchSize, batch_size);
+void LogHyperparameters(const RunFacts& run) {
+  Log(tag::kGlobalBatchSize, run.global_batch_size);
   Log(tag::kGradientAccumulationSteps, 1);
-  Log(tag::kModelBnSpan, batch_size);
+  Log(tag::kModelBnSpan, run.rank_batch_size);
   Log(tag::kInputOrder);
-  if (settings.random_flips) Log(tag::kInputRandomFlip);
-  Log(tag::kModelHpLossFn, "categorical_cross_entropy");
-  if (FormatOf(ruleset) == LineFormat::kV05) {
-    Log(tag::kOptName, "stochastic_gradient_descent_with_momentum");
-    Log(tag::kModelL2Regularization, settings.weight_decay);
-    Log(tag::kModelExcludeBnFromL2, true);
-  } else {
-    Log(tag::kOptName, "sgd");
-    Log(tag::kOptWeightDecay, settings.weight_decay);
-  }
-  Log(tag::kOptMomentum, settings.momentum);
-  LogSchedule(recipe, settings.schedule);
+  Log(tag::kInputShard, run.rank_batch_size);
+  const char* sgd =
+      FormatOf(run.ruleset) == LineFormat::kV05 ? "stochastic_gradient_descent_with_momentum" : "sgd";
+  Log(tag::kOptName, run.method.lars ? "lars" : sgd);
+  Log(tag::kOptMomentum, run.method.momentum);
+  run.recipe.detects ? LogDetector(run) : LogClassifier(run);
+  LogSchedule(run.method, run.settings.schedule);
+}
+
+TextFields SettingsOf(const RunFacts& run) {
+  const Method& method = run.method;
+  const Schedule& schedule = run.settings.schedule;
+  return {{"model", std::string(run.recipe.model)},
+          {"seed", std::to_string(run.settings.seed)},
+          {"data_name", std::string(run.examples.synthetic_seed != 0 ? "synthetic" : run.recipe.data_name)},
+          {"train_samples", std::to_string(run.examples.count)},
+          {"global_batch_size", std::to_string(run.global_batch_size)},
+          {"optimizer", method.lars ? "lars" : "sgd"},
+          {"learning_rate", fmt::to_string(method.base_rate)},
+          {"warmup_steps", std::to_string(schedule.warmup_steps)},
+          {"decay", schedule.decay == Decay::kSteps
+                        ? fmt::format("at epochs {}", fmt::join(method.decay_epochs, ","))
+                        : fmt::format("until step {}", schedule.total_steps)},
+          {"momentum", fmt::to_string(method.momentum)},
+          {"weight_decay", fmt::to_string(method.weight_decay)},
+          {"label_smoothing", fmt::to_string(method.label_smoothing)}};
 }
 
 }  // namespace mlcomply::runners

@@ -8,17 +8,30 @@
 #include "runners/backend.h"
 #include "runners/data/data_set.h"
 #include "runners/recipes.h"
+#include "runners/saving/safetensors.h"
 
 namespace mlcomply::runners {
 
 // `gpu` is empty for a run on the CPU.
 void LogSubmission(const Recipe& recipe, const std::string& organisation, const std::string& gpu);
 
-// Evicts the data set's files and logs whether that worked. Does nothing under the null logger.
-// False if a file may still be cached.
-bool ClearCaches(const DataSet& data);
+// Evicts the data set's files on each host, and logs whether that worked. False if a file may still be
+// cached.
+bool ClearCaches(const DataSet& data, Ranks& ranks);
 
-void LogHyperparameters(const Recipe& recipe, Ruleset ruleset, int64_t batch_size,
-                        const StepSettings& settings);
+struct RunFacts {
+  const Recipe& recipe;
+  Ruleset ruleset;
+  const Method& method;
+  const StepSettings& settings;
+  const Examples& examples;
+  int64_t rank_batch_size;
+  int64_t global_batch_size;
+};
+
+void LogHyperparameters(const RunFacts& run);
+
+// What a run that goes on from a checkpoint must share with the one that saved it.
+TextFields SettingsOf(const RunFacts& run);
 
 }  // namespace mlcomply::runners

@@ -12,6 +12,7 @@
 #include "compliance/reader/folder.h"
 #include "logger/json/spelling.h"
 #include "logger/tags/registry.h"
+#include "logger/tensor/output_file.h"
 #include "runners/device_choice.h"
 #include "runners/machine.h"
 #include "runners/recipes.h"
@@ -20,6 +21,7 @@ namespace mlcomply::runners {
 namespace {
 
 namespace fs = std::filesystem;
+using internal::MakeFolder;
 
 std::string FolderName(std::string_view words) {
   std::string name;
@@ -32,12 +34,6 @@ std::string FolderName(std::string_view words) {
 
 std::string LogName(int run) { return fmt::format("result_{}.txt", run); }
 
-void MakeFolder(const fs::path& folder) {
-  if (std::error_code error; fs::create_directories(folder, error), error)
-    throw Error(fmt::format("{}: cannot create it: {}; give --submission another folder", folder.string(),
-                            error.message()));
-}
-
 // A file that is there may have been completed by hand, and stays.
 void WriteIfAbsent(const fs::path& path, const std::string& text) {
   MakeFolder(path.parent_path());
@@ -46,8 +42,11 @@ void WriteIfAbsent(const fs::path& path, const std::string& text) {
 }
 
 std::string DescribeSystem(const std::string& name, const std::string& gpu, const TrainOptions& options,
-                           Ruleset ruleset) {
-  auto known = DescribeMachine(gpu, options.data_dir);
+                           Ruleset ruleset, int64_t hosts) {
+  const char* usual_folder = FindRecipe(options.model).data_dir;
+  auto known = DescribeMachine(
+      gpu, options.data_dir.empty() && usual_folder != nullptr ? usual_folder : options.data_dir, hosts,
+      options.ranks->size() / hosts);
   known.insert(known.end(), {{"submitter", options.organisation},
                              {"division", "closed"},
                              {"status", "Research, Development, or Internal (RDI)"},
@@ -93,26 +92,36 @@ Ending TrainSubmission(TrainOptions options, const SubmissionOptions& submission
   const fs::path root = submission.folder;
   const fs::path logs = root / "results" / system / model.benchmark;
   const int runs = submission.runs.value_or(benchmark->runs);
-  RefuseEarlierLogs(logs, options.log.if_exists, runs);
-  MakeFolder(logs);
-  WriteIfAbsent(root / "systems" / (system + ".json"), DescribeSystem(system, gpu, options, ruleset));
-  WriteIfAbsent(root / "benchmarks" / model.benchmark / "implementations" / "mlcomply-run" / "README.md",
-                fmt::format("# {}\n\nThe implementation is mlcomply's built-in model. This command made the "
-                            "results:\n\n    {}\n",
-                            model.name, submission.command));
+  Ranks& ranks = *options.ranks;
+  const int64_t hosts = ranks.Sum(ranks.place().rank_on_host == 0 ? 1 : 0);
+  if (ranks.rank() == 0) {
+    RefuseEarlierLogs(logs, options.log.if_exists, runs);
+    MakeFolder(logs);
+    WriteIfAbsent(root / "systems" / (system + ".json"),
+                  DescribeSystem(system, gpu, options, ruleset, hosts));
+    WriteIfAbsent(
+        root / "benchmarks" / model.benchmark / "implementations" / "mlcomply-run" / "README.md",
+        fmt::format("# {}\n\nThe implementation is mlcomply's built-in model. This command made the "
+                    "results:\n\n    {}\n",
+                    model.name, submission.command));
+  }
 
   options.compliance_logging = true;
   std::set<uint64_t> seeds;
   Ending worst = Ending::kReachedTarget;
   for (int run = 0; run < runs; ++run) {
-    if (stop) return Ending::kInterrupted;
+    if (ranks.Max(stop ? 1 : 0) != 0) return Ending::kInterrupted;
     do {
       options.seed = std::random_device()();
     } while (!seeds.insert(*options.seed).second);
     options.log.file = logs / LogName(run);
-    if (progress != nullptr)
+    if (progress != nullptr && ranks.rank() == 0)
       std::fputs(fmt::format("run {} of {}: {}\n", run + 1, runs, options.log.file).c_str(), progress);
-    const Ending ending = Train(options, stop, progress).ending;
+    TrainOptions own = options;
+    for (std::string* folder : {&own.saving.train_dir, &own.probes.summary_dir, &own.probes.dump_dir}) {
+      if (!folder->empty()) *folder += fmt::format("/run_{}", run);
+    }
+    const Ending ending = Train(own, stop, progress).ending;
     if (ending == Ending::kInterrupted) return ending;
     worst = std::max(worst, ending);
   }

@@ -33,7 +33,9 @@ cc_library(
     name = "host",
     srcs = [
         "boundary.cc",
+        "flags.h",
         "guard.cc",
+        "probes.cc",
         "records.cc",
         "verdicts.cc",
     ],
@@ -44,10 +46,14 @@ cc_library(
     includes = ["."],
     visibility = ["//visibility:private"],
     deps = [
+        "//compliance:diff",
         "//compliance:live",
         "//compliance:reader",
         "//compliance:summary",
         "//logger",
+        "//logger:dump",
+        "//logger:summary",
+        "//tools/vendor:dlpack",
     ],
     alwayslink = True,
 )

@@ -8,6 +8,7 @@
 
 #include "bindings/c/mlcomply.h"
 #include "logger/dynamic.h"
+#include "logger/tensor/tensor_view.h"
 
 struct mlcomply_site {
   const mlcomply::TagInfo* tag;
@@ -67,6 +68,9 @@ T Sized(const T* given, const char* name) {
   std::memcpy(&known, given, std::min(size, sizeof(T)));
   return known;
 }
+
+// For a tensor on a GPU. Throws an Error in a library without CUDA.
+TensorView OnDevice(const TensorView& tensor, int32_t device, void* stream);
 
 // Throws an Error that names the argument.
 Value ParseArgument(const char* json, const char* name);

@@ -1,8 +1,8 @@
 /* mlcomply's C interface. Its functions, constants and struct members keep their meaning and place in every
  * release of libmlcomply.so.1; a struct grows only at its end, and says its own size.
  *
- * Every function is safe from any thread. Texts are UTF-8, and are not used after the call. A forked child
- * opens a guard of its own, since its parent's refuses it. */
+ * Unless it says otherwise, every function is safe from any thread. Texts are UTF-8, and are not used after
+ * the call. A forked child opens a guard of its own, since its parent's refuses it. */
 #ifndef MLCOMPLY_H_
 #define MLCOMPLY_H_
 
@@ -18,6 +18,7 @@ extern "C" {
 enum {
   MLCOMPLY_OK = 0,
   MLCOMPLY_NOT_COMPLIANT = 1, /* A verdict is "fail", or the live check aborts. A record is still written. */
+  MLCOMPLY_DIFFERENT = 1,
   MLCOMPLY_ERROR = 2
 };
 
@@ -115,7 +116,36 @@ int mlcomply_log_device(const mlcomply_site* site, const void* source, int32_t f
 int mlcomply_check(const char* log, const char* options_json, char** json);
 int mlcomply_score(const char* folder, const char* options_json, char** json);
 int mlcomply_audit(const char* organisation, const char* options_json, char** json);
+int mlcomply_diff(const char* a, const char* b, const char* options_json, char** json);
 void mlcomply_free(char* json);
+
+/* Summaries and dumps; see probes.md. They need no guard. A `tensor` is DLPack's DLTensor, and `stream` is
+ * the cudaStream_t on which one in a GPU's memory is computed. Closing frees, and returns the first failure.
+ */
+typedef struct mlcomply_summaries mlcomply_summaries;
+
+int mlcomply_summaries_open(const char* folder, mlcomply_summaries** summaries);
+int mlcomply_summaries_number(mlcomply_summaries* summaries, const char* tag, double value, int64_t step);
+int mlcomply_summaries_scalar(mlcomply_summaries* summaries, const char* tag, const void* tensor,
+                              void* stream, int64_t step);
+int mlcomply_summaries_histogram(mlcomply_summaries* summaries, const char* tag, const void* tensor,
+                                 void* stream, int64_t step);
+int mlcomply_summaries_text(mlcomply_summaries* summaries, const char* tag, const char* text, int64_t step);
+int mlcomply_summaries_flush(mlcomply_summaries* summaries);
+int mlcomply_summaries_close(mlcomply_summaries* summaries);
+
+/* A dump is for one thread at a time. `options_json` has the members of C++'s DumpOptions, and `origin_json`
+ * those of TensorOrigin, as in {"name": "y", "op": "conv1", "type": "Convolution", "inputs": ["x"]}. The
+ * first of the `count` tensors is the output, and the others are the first inputs. */
+typedef struct mlcomply_dump mlcomply_dump;
+
+int mlcomply_dump_open(const char* folder, const char* options_json, mlcomply_dump** dump);
+/* Returns 1 if the step is one of those to dump, and 0 otherwise. */
+int32_t mlcomply_dump_set_step(mlcomply_dump* dump, int64_t step);
+int mlcomply_dump_record(mlcomply_dump* dump, const char* origin_json, const void* const* tensors,
+                         size_t count, void* stream);
+int mlcomply_dump_flush(mlcomply_dump* dump);
+int mlcomply_dump_close(mlcomply_dump* dump);
 
 #ifdef __cplusplus
 }

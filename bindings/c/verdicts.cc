@@ -1,6 +1,7 @@
 #include <cstdlib>
 
-#include "bindings/c/boundary.h"
+#include "bindings/c/flags.h"
+#include "compliance/diff/diff.h"
 #include "compliance/live/live_check.h"
 #include "compliance/parallel.h"
 #include "compliance/report/render.h"
@@ -13,43 +14,17 @@ using namespace mlcomply::compliance;
 
 namespace {
 
-// The members of options_json. Those that nobody takes are mistakes.
-class Flags {
- public:
-  explicit Flags(const char* json) : members_(ParseObjectArgument(json, "the options")) {}
-
-  template <class T>
-  T Take(std::string_view name, T otherwise = {}) {
-    known_.append(" ").append(name);
-    const auto member = std::ranges::find(members_, name, &Value::Object::value_type::first);
-    if (member == members_.end()) return otherwise;
-    const Value value = std::move(member->second);
-    members_.erase(member);
-    if (!value.is_null() && value.As<T>() == nullptr)
-      throw Error("the option " + std::string(name) + " has the wrong type");
-    return value.is_null() ? otherwise : *value.As<T>();
-  }
-
-  // Call last.
-  Checker MakeChecker(CheckOptions options = {}) {
-    options.usage = Take<std::string>("usage");
-    options.ruleset = Take<std::string>("ruleset");
-    options.level = static_cast<int>(std::clamp<int64_t>(Take<int64_t>("level", 2), 0, 3));
-    options.werror = Take<bool>("werror");
-    options.strict = Take<bool>("strict");
-    for (const Value& path : Take<Value::Array>("rules")) {
-      if (path.As<std::string>() == nullptr) throw Error("the option rules is a list of paths");
-      options.rules.push_back(*path.As<std::string>());
-    }
-    if (!members_.empty())
-      throw Error("there is no option " + members_.front().first + "; choose from:" + known_);
-    return Checker(options);
-  }
-
- private:
-  Value::Object members_;
-  std::string known_;
-};
+// Call it after taking all other flags.
+Checker MakeChecker(Flags& flags, CheckOptions options = {}) {
+  options.usage = flags.Take<std::string>("usage");
+  options.ruleset = flags.Take<std::string>("ruleset");
+  options.level = static_cast<int>(std::clamp<int64_t>(flags.Take<int64_t>("level", 2), 0, 3));
+  options.werror = flags.Take<bool>("werror");
+  options.strict = flags.Take<bool>("strict");
+  options.rules = flags.TakeTexts("rules");
+  flags.Finish();
+  return Checker(options);
+}
 
 template <class Judge>
 int Answer(const char* path, const char* options_json, char** json, const Judge& judge) {
@@ -66,8 +41,8 @@ int Answer(const char* path, const char* options_json, char** json, const Judge&
 
 int mlcomply_check(const char* log, const char* options_json, char** json) {
   return Answer(log, options_json, json, [](const std::string& path, Flags flags) {
-    return flags
-        .MakeChecker({.config = flags.Take<std::string>("config"), .partial = flags.Take<bool>("partial")})
+    return MakeChecker(flags,
+                       {.config = flags.Take<std::string>("config"), .partial = flags.Take<bool>("partial")})
         .CheckFile(path);
   });
 }
@@ -81,7 +56,7 @@ int mlcomply_score(const char* folder, const char* options_json, char** json) {
     const auto pass = flags.Take<std::string>("rcp_pass", "pruned_rcps");
     if (pass != "pruned_rcps" && pass != "full_rcps") throw Error("rcp_pass is pruned_rcps or full_rcps");
     options.rcp.prune = pass == "pruned_rcps";
-    return ScoreFolder(flags.MakeChecker(), path, options);
+    return ScoreFolder(MakeChecker(flags), path, options);
   });
 }
 
@@ -90,8 +65,29 @@ int mlcomply_audit(const char* organisation, const char* options_json, char** js
     const AuditOptions options{flags.Take<bool>("rcp_bypass"),
                                flags.Take<bool>("seed_checker_bypass"),
                                {flags.Take<bool>("rcp_bert_train_samples"), DefaultJobs()}};
-    return AuditSubmission(flags.MakeChecker(), path, options);
+    return AuditSubmission(MakeChecker(flags), path, options);
   });
+}
+
+int mlcomply_diff(const char* a, const char* b, const char* options_json, char** json) {
+  if (json != nullptr) *json = nullptr;
+  bool equal = true;
+  const int code = Guarded([&] {
+    Flags flags(options_json);
+    DiffOptions options{.threshold = flags.TakeNumber("threshold", DiffOptions().threshold),
+                        .rtol = flags.TakeNumber("rtol", 0),
+                        .only_first = flags.Take<bool>("only_first", true),
+                        .tensor_names = flags.TakeTexts("tensor_names"),
+                        .topo_file = flags.Take<std::string>("topo_file"),
+                        .ignore_missing = flags.Take<bool>("ignore_missing")};
+    if (const auto step = flags.Take<int64_t>("step", -1); step >= 0) options.step = step;
+    flags.Finish();
+    const DiffReport report = Diff(&Required(a, "the first path"), &Required(b, "the second path"), options);
+    if (json != nullptr && (*json = strdup(RenderJson(report).c_str())) == nullptr) throw std::bad_alloc();
+    equal = report.equal();
+    return equal ? Status() : Status::Failure(RenderText(report));
+  });
+  return equal ? code : MLCOMPLY_DIFFERENT;
 }
 
 void mlcomply_free(char* json) { std::free(json); }

@@ -4,6 +4,7 @@
 
 #include "compliance/cli/commands.h"
 #include "compliance/shell/completions.h"
+#include "compliance/shell/diff_flags.h"
 
 namespace mlcomply::compliance {
 namespace {
@@ -61,10 +62,36 @@ void AddAuditFlags(CLI::App& audit, AuditFlags& flags) {
       ->type_name("FILE.csv");
 }
 
+struct DiffCommand {
+  std::string a;
+  std::string b;
+  bool ignore_missing = false;
+  DiffFlags flags;
+
+  CLI::App& AddTo(CLI::App& app) {
+    CLI::App& diff = *app.add_subcommand("diff", "Name the first tensor on which two dumps differ");
+    diff.add_option("a", a, "A dump, a folder of .npy files, or a tensor text file")->required();
+    diff.add_option("b", b, "Another")->required();
+    diff.add_flag("--ignore_missing", ignore_missing, "Compare only the tensors that both have");
+    flags.AddTo(diff);
+    return diff;
+  }
+
+  int Run() const {
+    DiffOptions options = flags.Options();
+    options.ignore_missing = ignore_missing;
+    RefuseToOverwrite(flags.output_file, {a, b, options.topo_file});
+    const DiffReport report = Diff(a, b, options);
+    std::cout << flags.Render(report);
+    if (!flags.output_file.empty()) WriteWholeFile(flags.output_file, flags.Render(report));
+    return report.equal() ? kPassed : kFailed;
+  }
+};
+
 int Main(int argc, char** argv) {
-  CLI::App app("Checks, scores and audits MLPerf Training logs.", "mlcomply");
+  CLI::App app("Checks, scores and audits MLPerf Training logs, and compares tensor dumps.", "mlcomply");
   app.require_subcommand(1);
-  app.footer("Exit status: 0 passed, 1 failed, 2 could not be checked.");
+  app.footer("Exit status: 0 passed or equal, 1 failed or different, 2 could not be checked.");
 
   CheckCommand command;
   CLI::App& check = *app.add_subcommand("check", "Give the verdict on each log");
@@ -116,6 +143,9 @@ int Main(int argc, char** argv) {
   tags.add_option("model", model, "Only the tags that this model can log");
   AddRulesetFlags(tags, command.options, "model");
 
+  DiffCommand diff_command;
+  const CLI::App& diff = diff_command.AddTo(app);
+
   AddVersionAndCompletions(app);
   try {
     app.parse(argc, argv);
@@ -127,6 +157,7 @@ int Main(int argc, char** argv) {
     if (check.parsed()) return follow->empty() ? RunCheck(command) : RunFollow(command, following);
     if (score.parsed()) return RunScore(command, score_flags);
     if (audit.parsed()) return RunAudit(command, audit_flags);
+    if (diff.parsed()) return diff_command.Run();
     if (rules.parsed()) return RunRules(benchmark, division, command.options);
     return RunTags(model, command.options.usage, command.options.ruleset);
   }();

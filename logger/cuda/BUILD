@@ -7,7 +7,7 @@ package(default_visibility = [
     "//tests:__subpackages__",
 ])
 
-# LogDeferred. It needs the CUDA runtime, but neither cuDNN nor cuBLAS.
+# LogDeferred and OnStream. It needs the CUDA runtime, but neither cuDNN nor cuBLAS.
 cc_library(
     name = "cuda",
     srcs = [":kernels"],
@@ -23,9 +23,11 @@ cc_library(
 cc_library(
     name = "host_side",
     srcs = [
+        "device_calls.h",
         "device_ring.cc",
         "device_ring.h",
         "log_deferred.cc",
+        "on_stream.cc",
     ],
     hdrs = [
         "check.h",
@@ -33,11 +35,13 @@ cc_library(
         "launch.cuh",
         "launch.h",
         "log_deferred.h",
+        "on_stream.h",
         "scalar_type.h",
     ],
     deps = [
         "//logger",
         "//logger:ring_protocol",
+        "//logger:tensor",
         "@cuda//:headers",
     ],
 )

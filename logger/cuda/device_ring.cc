@@ -3,11 +3,10 @@
 #include <sys/mman.h>
 
 #include <cstring>
-#include <future>
 #include <limits>
 #include <memory>
 
-#include "logger/cuda/check.h"
+#include "logger/cuda/device_calls.h"
 #include "logger/cuda/kernels.h"
 #include "logger/cuda/launch.h"
 #include "logger/tags/registry.h"
@@ -16,18 +15,6 @@ namespace mlcomply::internal {
 namespace {
 
 int64_t SteadyNs() { return std::chrono::steady_clock::now().time_since_epoch().count(); }
-
-// Lets this thread allocate and use a stream of its own while a graph is being captured.
-class RelaxedCapture {
- public:
-  RelaxedCapture() { CheckCuda(cudaThreadExchangeStreamCaptureMode(&mode_), "relax the capture mode"); }
-  RelaxedCapture(const RelaxedCapture&) = delete;
-  RelaxedCapture& operator=(const RelaxedCapture&) = delete;
-  ~RelaxedCapture() { cudaThreadExchangeStreamCaptureMode(&mode_); }
-
- private:
-  cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
-};
 
 // The start of the pinned block; the slots follow.
 struct SharedHeader {
@@ -152,21 +139,10 @@ void DeviceRing::ConvertTimes(std::vector<RingRecord>& records, TickClock& clock
   }
 }
 
-// The whole device, since a graph may be replayed on any stream. Another device than the current one
-// is waited for on another thread: switching back could create a context on a GPU that is not in use.
+// The whole device, since a graph may be replayed on any stream.
 Status DeviceRing::Settle() {
-  int current = 0;
-  cudaError_t status = cudaGetDevice(&current);
-  const auto wait_elsewhere = [this] {
-    const cudaError_t selected = cudaSetDevice(device_);
-    return selected == cudaSuccess ? cudaDeviceSynchronize() : selected;
-  };
   try {
-    if (status == cudaSuccess)
-      status =
-          current == device_ ? cudaDeviceSynchronize() : std::async(std::launch::async, wait_elsewhere).get();
-    if (status != cudaErrorCudartUnloading)
-      CheckCuda(status, "finish its work, so deferred values may be lost");
+    WaitForDevice(device_, "finish its work, so deferred values may be lost");
   } catch (const std::exception& error) {
     return Status::Failure(error.what());
   }

@@ -4,24 +4,52 @@
 #include <cstdint>
 
 #include "logger/host_device.h"
+#include "models/box.h"
 #include "runners/arithmetic/random.h"
 
 namespace mlcomply::runners {
 
-// Labelled images in memory, each laid out as height, width, channels. It owns nothing.
+class ImageSource;
+
+// For each channel, of pixels scaled to [0, 1].
+// NOLINTBEGIN(modernize-avoid-c-arrays): device code cannot use std::array.
+struct Normalization {
+  float mean[3];
+  float deviation[3];
+
+  static constexpr Normalization Alike(float mean, float deviation) {
+    return {{mean, mean, mean}, {deviation, deviation, deviation}};
+  }
+};
+
+struct Object {
+  models::Box box;
+  int32_t label;
+};
+
+// What an image shows, for a detector.
+struct Objects {
+  static constexpr int32_t kMost = 256;
+
+  int32_t count;
+  Object each[kMost];
+};
+// NOLINTEND(modernize-avoid-c-arrays)
+
+// Labelled images, each laid out as height, width, channels. They lie in memory, or come from `source`; with
+// neither they are drawn from `synthetic_seed`. It owns nothing.
 struct Examples {
   int64_t count;
   int64_t height;
   int64_t width;
   int64_t channels;
   int64_t classes;
-  // Of pixels scaled to [0, 1].
-  float mean;
-  float deviation;
-  // Both null for synthetic data, which is drawn from `synthetic_seed`.
-  const uint8_t* pixels;
-  const uint8_t* labels;
-  uint64_t synthetic_seed;
+  Normalization normalization;
+  const uint8_t* pixels = nullptr;
+  const int32_t* labels = nullptr;
+  const Objects* objects = nullptr;
+  const ImageSource* source = nullptr;
+  uint64_t synthetic_seed = 0;
 };
 
 struct Pick {
@@ -42,7 +70,22 @@ MLCOMPLY_HOST_DEVICE inline int32_t LabelOf(const Examples& examples, int64_t ex
   return static_cast<int32_t>(Draw(~examples.synthetic_seed, example) % examples.classes);
 }
 
-// Normalised to mean 0 and deviation 1.
+MLCOMPLY_HOST_DEVICE inline int32_t CountObjects(const Examples& examples, int64_t example) {
+  if (examples.objects != nullptr) return examples.objects[example].count;
+  return static_cast<int32_t>(1 + Draw(~examples.synthetic_seed, example) % 4);
+}
+
+MLCOMPLY_HOST_DEVICE inline Object ObjectOf(const Examples& examples, int64_t example, int32_t i) {
+  if (examples.objects != nullptr) return examples.objects[example].each[i];
+  Dice dice{Draw(Draw(~examples.synthetic_seed, example), i)};
+  const float width = dice.Between(0.1F, 0.8F);
+  const float height = dice.Between(0.1F, 0.8F);
+  const float left = dice.Between(0, 1 - width);
+  const float top = dice.Between(0, 1 - height);
+  return {{left, top, left + width, top + height},
+          static_cast<int32_t>(1 + dice.Below(examples.classes - 1))};
+}
+
 MLCOMPLY_HOST_DEVICE inline float PixelOf(const Examples& examples, Pick pick, int64_t row, int64_t column,
                                           int64_t channel) {
   if (pick.flipped) column = examples.width - 1 - column;
@@ -50,7 +93,8 @@ MLCOMPLY_HOST_DEVICE inline float PixelOf(const Examples& examples, Pick pick, i
       ((pick.example * examples.height + row) * examples.width + column) * examples.channels + channel;
   const uint8_t level = examples.pixels != nullptr ? examples.pixels[at]
                                                    : static_cast<uint8_t>(Draw(examples.synthetic_seed, at));
-  return (static_cast<float>(level) / 255 - examples.mean) / examples.deviation;
+  const Normalization& by = examples.normalization;
+  return (static_cast<float>(level) / 255 - by.mean[channel % 3]) / by.deviation[channel % 3];
 }
 
 }  // namespace mlcomply::runners

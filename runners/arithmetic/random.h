@@ -10,7 +10,7 @@
 namespace mlcomply::runners {
 
 // What a run draws numbers for.
-enum class Purpose : uint8_t { kWeights, kOrder, kFlips, kSyntheticTrain, kSyntheticEval };
+enum class Purpose : uint8_t { kWeights, kOrder, kFlips, kSyntheticTrain, kSyntheticEval, kAugmentation };
 
 // The output function of SplitMix64 (Steele, Lea and Flood, 2014).
 MLCOMPLY_HOST_DEVICE inline uint64_t Scramble(uint64_t bits) {
@@ -26,6 +26,17 @@ MLCOMPLY_HOST_DEVICE inline uint64_t Draw(uint64_t seed, uint64_t index) {
 MLCOMPLY_HOST_DEVICE inline uint64_t SeedFor(uint64_t run_seed, Purpose purpose) {
   return Draw(Scramble(run_seed), static_cast<uint64_t>(purpose));
 }
+
+// One draw after the other.
+struct Dice {
+  uint64_t seed;
+  uint64_t drawn = 0;
+
+  MLCOMPLY_HOST_DEVICE int64_t Below(int64_t end) { return static_cast<int64_t>(Draw(seed, drawn++) % end); }
+  MLCOMPLY_HOST_DEVICE float Between(float least, float most) {
+    return least + (most - least) * (static_cast<float>(Draw(seed, drawn++) >> 40) / (1 << 24));
+  }
+};
 
 // A standard normal draw, repeated until it is within two sigma.
 MLCOMPLY_HOST_DEVICE inline float TruncatedNormal(uint64_t seed, uint64_t index) {

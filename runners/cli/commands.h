@@ -3,6 +3,8 @@
 #include <CLI/CLI.hpp>
 #include <string>
 
+#include "runners/train_options.h"
+
 namespace mlcomply::runners {
 
 inline constexpr int kFailed = 1;
@@ -10,7 +12,13 @@ inline constexpr int kCannotRun = 2;
 
 // Each adds a subcommand that sets `status` when it has run, and may throw an Error.
 void AddTrainCommand(CLI::App& app, int& status);
+void AddDivergeCommand(CLI::App& app, int& status);
 void AddBenchCommand(CLI::App& app, int& status);
+
+void AddTrainFlags(CLI::App& train, TrainOptions& options);
+
+// Prints the error after the prefix, and returns the exit status for it.
+int Report(const std::exception& error, const std::string& prefix = "");
 
 // For Option::transform. Unlike CLI::Range it refuses NaN, and unlike the parser itself a number that
 // overflows. It drops leading zeros, which the parser would take for octal.

@@ -5,6 +5,11 @@
 #include "compliance/shell/completions.h"
 #include "runners/cli/commands.h"
 
+int mlcomply::runners::Report(const std::exception& error, const std::string& prefix) {
+  std::cerr << "mlcomply-run: error: " + prefix + error.what() + '\n';
+  return std::string_view(error.what()).starts_with(compliance::kNotCompliant) ? kFailed : kCannotRun;
+}
+
 int main(int argc, char** argv) {
   using namespace mlcomply::runners;
   try {
@@ -12,6 +17,7 @@ int main(int argc, char** argv) {
     app.require_subcommand(1);
     int status = 0;
     AddTrainCommand(app, status);
+    AddDivergeCommand(app, status);
     AddBenchCommand(app, status);
     mlcomply::compliance::AddVersionAndCompletions(app);
     try {
@@ -21,8 +27,6 @@ int main(int argc, char** argv) {
     }
     return status;
   } catch (const std::exception& error) {
-    std::cerr << "mlcomply-run: error: " << error.what() << '\n';
-    return std::string_view(error.what()).starts_with(mlcomply::compliance::kNotCompliant) ? kFailed
-                                                                                           : kCannotRun;
+    return Report(error);
   }
 }

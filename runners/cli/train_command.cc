@@ -4,9 +4,9 @@
 #include <csignal>
 #include <cstring>
 #include <iostream>
-#include <map>
 
 #include "runners/cli/commands.h"
+#include "runners/ranks/mpi_ranks.h"
 #include "runners/submission.h"
 
 namespace mlcomply::runners {
@@ -38,53 +38,6 @@ void HandleSignals() {
   std::signal(SIGPIPE, SIG_IGN);
 }
 
-void AddRunFlags(CLI::App& train, TrainOptions& options) {
-  const CLI::Validator count = Between(1, 1e12, "a count from 1 to 10^12");
-  train.add_option("--model", options.model,
-                   "fashion_resnet, which is the default with --submission, or resnet50_v1.5");
-  train.add_option("--data_name", options.data_name, "The model's own data by default")
-      ->transform(CLI::IsMember({"fashion_mnist", "synthetic"}, CLI::ignore_case));
-  train.add_option("--data_dir", options.data_dir, "The folder of the data set")->capture_default_str();
-  train.add_option("--batch_size", options.batch_size, "Images in a step")
-      ->transform(Between(1, 65536, "a size from 1 to 65536"));
-  CLI::Option* epochs =
-      train.add_option("--num_epochs", options.num_epochs, "Epochs at most; may be a fraction")
-          ->transform(Between(1e-9, 1e6, "a number above 0 and up to 10^6"));
-  train.add_option("--num_batches", options.num_batches, "Steps at most")->transform(count)->excludes(epochs);
-  train.add_option("--num_eval_batches", options.num_eval_batches, "Batches in an evaluation at most")
-      ->transform(count);
-  train.add_option("--seed", options.seed, "A random one by default")
-      ->transform(Between(0, 0x1p63, "a seed from 0 to 2^63"));
-  AddDeviceFlag(train, options.device);
-  train.add_flag("--use_fp16", options.use_fp16, "Compute in half precision on a GPU's tensor cores");
-}
-
-void AddLogFlags(CLI::App& train, TrainOptions& options) {
-  CLI::App& group = *train.add_option_group("Log");
-  group.add_flag("--ml_perf_compliance_logging", options.compliance_logging, "Write an MLPerf log");
-  group.add_option("--usage", options.log.usage, "training, hpc or demo; the model's own by default");
-  group.add_option("--ruleset", options.log.ruleset, "A round such as 5.1.0, which chooses the line format");
-  group.add_option("--log_file", options.log.file, "Write the log here and not to standard output");
-  static const std::map<std::string, IfExists> kChoices = {
-      {"fail", IfExists::kFail}, {"append", IfExists::kAppend}, {"overwrite", IfExists::kOverwrite}};
-  group
-      .add_option_function<std::string>(
-          "--if_log_exists", [&](const std::string& choice) { options.log.if_exists = kChoices.at(choice); },
-          "What to do if the log file exists; fail by default")
-      ->transform(CLI::IsMember(kChoices, CLI::ignore_case));
-  group
-      .add_option("--log_every_n", options.log_every_n, "Steps between two records of loss and learning rate")
-      ->transform(Between(1, 1e12, "a count from 1 to 10^12"))
-      ->capture_default_str();
-  group
-      .add_option("--live_check", options.live_check,
-                  "Report what breaks the rules while training, or stop at it")
-      ->transform(CLI::IsMember({"off", "warn", "abort"}, CLI::ignore_case))
-      ->capture_default_str();
-  group.add_option("--submission_org", options.organisation, "The organisation that the log names")
-      ->capture_default_str();
-}
-
 void AddSubmissionFlags(CLI::App& train, SubmissionOptions& submission) {
   CLI::Option* folder = train
                             .add_option("--submission", submission.folder,
@@ -107,11 +60,13 @@ std::string Quoted(const std::string& word) {
 
 std::string CommandLine(const CLI::App& train) {
   std::string line = "mlcomply-run train";
-  for (const CLI::App* part : {&train, static_cast<const CLI::App*>(train.get_option_group("Log"))}) {
+  std::vector<const CLI::App*> parts = train.get_subcommands([](const CLI::App*) { return true; });
+  parts.insert(parts.begin(), &train);
+  for (const CLI::App* part : parts) {
     for (const CLI::Option* option :
          part->get_options([](const CLI::Option* each) { return !each->empty(); }))
       line += " " + option->get_name() +
-              (option->get_expected() == 0 ? "" : " " + Quoted(option->results().back()));
+              (option->get_expected() == 0 ? "" : " " + Quoted(CLI::detail::join(option->results())));
   }
   return line;
 }
@@ -120,14 +75,27 @@ int RunTrain(const TrainOptions& options, const SubmissionOptions& submission) {
   const bool submits = !submission.folder.empty();
   if (submits && !options.log.file.empty())
     throw Error("--submission names the logs itself; leave out --log_file");
-  if (!options.compliance_logging && !options.log.file.empty()) {
+  if (submits && options.saving.resume) throw Error("a submission's runs are whole; leave out --resume");
+  if (options.ranks->rank() == 0 && !options.compliance_logging && !options.log.file.empty()) {
     std::cerr << "mlcomply-run: no log is written to --log_file without --ml_perf_compliance_logging\n";
   }
   HandleSignals();
   const Ending ending = submits ? TrainSubmission(options, submission, stop_requested, stderr)
                                 : Train(options, stop_requested, stderr).ending;
-  if (ending == Ending::kInterrupted) return 128 + stop_signal;
+  if (ending == Ending::kInterrupted) return 128 + (stop_signal != 0 ? stop_signal.load() : SIGTERM);
   return ending == Ending::kDiverged ? kFailed : 0;
+}
+
+int RunAsRank(TrainOptions options, const SubmissionOptions& submission, double rank_timeout) {
+  const std::unique_ptr<Ranks> ranks = JoinJob(rank_timeout);
+  options.ranks = ranks.get();
+  try {
+    return RunTrain(options, submission);
+  } catch (const std::exception& error) {
+    const int status = Report(error, ranks->size() > 1 ? "rank " + std::to_string(ranks->rank()) + ": " : "");
+    ranks->Abort(status);
+    return status;
+  }
 }
 
 }  // namespace
@@ -135,16 +103,19 @@ int RunTrain(const TrainOptions& options, const SubmissionOptions& submission) {
 void AddTrainCommand(CLI::App& app, int& status) {
   const auto options = std::make_shared<TrainOptions>();
   const auto submission = std::make_shared<SubmissionOptions>();
+  const auto rank_timeout = std::make_shared<double>(Ranks::Place().patience_seconds);
   CLI::App& train = *app.add_subcommand("train", "Train a built-in model");
-  AddRunFlags(train, *options);
-  AddLogFlags(train, *options);
+  AddTrainFlags(train, *options);
   AddSubmissionFlags(train, *submission);
-  train.callback([options, submission, &train, &status] {
+  train.add_option("--rank_timeout", *rank_timeout, "Seconds to wait for another rank")
+      ->transform(Between(1, 1e6, "a time from 1 to 10^6"))
+      ->capture_default_str();
+  train.callback([options, submission, rank_timeout, &train, &status] {
     if (options->model.empty() && submission->folder.empty())
-      throw Error("--model is required: fashion_resnet or resnet50_v1.5");
+      throw Error("--model is required: fashion_resnet, resnet50_v1.5 or ssd300");
     if (options->model.empty()) options->model = "fashion_resnet";
     submission->command = CommandLine(train);
-    status = RunTrain(*options, *submission);
+    status = RunAsRank(*options, *submission, *rank_timeout);
   });
 }
 

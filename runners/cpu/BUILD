@@ -2,22 +2,13 @@ load("@rules_cc//cc:defs.bzl", "cc_library")
 
 cc_library(
     name = "cpu",
-    srcs = [
-        "arena.cc",
-        "arena.h",
-        "batch_norm.cc",
-        "convolution.cc",
-        "cpu_backend.cc",
-        "elementwise.cc",
-        "kernels.cc",
-        "kernels.h",
-        "layer.cc",
-        "layer.h",
-        "onednn_job.cc",
-        "pooling.cc",
-        "workspace.cc",
-        "workspace.h",
-    ],
+    srcs = glob(
+        [
+            "*.cc",
+            "*.h",
+        ],
+        exclude = ["cpu_backend.h"],
+    ),
     hdrs = ["cpu_backend.h"],
     copts = [
         "-fopenmp",

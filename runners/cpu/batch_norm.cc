@@ -58,6 +58,15 @@ class BatchNorm : public Layer {
     for (int64_t plane = 0; plane < images_ * blocks_; ++plane) apply(plane % blocks_, plane * plane_size_);
   }
 
+  void Recompute(bool with_addend, float* output) override {
+    for (int64_t plane = 0; plane < images_ * blocks_; ++plane) {
+      const Statistics& of = statistics_[plane % blocks_];
+      const int64_t at = plane * plane_size_;
+      Normalize(input_.values + at, with_addend ? epilogue_.addend->values + at : nullptr, false, plane_size_,
+                of.mean, of.gain, of.shift, output + at);
+    }
+  }
+
   size_t MaxGradientParts() const override { return 2; }
 
   void PlanBackward(std::span<float* const> parts) override {

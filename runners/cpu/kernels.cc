@@ -1,5 +1,6 @@
 #include "runners/cpu/kernels.h"
 
+#include <numeric>
 #include <type_traits>
 
 #if defined(__x86_64__) && !defined(__clang__)
@@ -75,6 +76,11 @@ MLCOMPLY_VECTORISED void NormalizeBackward(const float* dy, const float* x, int6
   ForEachElement(size, [&](int64_t i, int lane) {
     dx[i] = (dy[i] - offset[lane] - (x[i] - mean[lane]) * slope[lane]) * gain[lane];
   });
+}
+
+double SumSquares(const float* x, int64_t size) {
+  const Lanes squares = SumMoments(x, size, {}).second;
+  return std::accumulate(squares.begin(), squares.end(), 0.0);
 }
 
 MLCOMPLY_VECTORISED void UpdateWeights(Sgd sgd, const float* gradient, int64_t size, float* velocity,

@@ -35,6 +35,8 @@ LaneSums GatherGradient(float* dy, const float* more, const float* relu_output, 
 void NormalizeBackward(const float* dy, const float* x, int64_t size, Lanes mean, Lanes offset, Lanes slope,
                        Lanes gain, float* dx);
 
+double SumSquares(const float* x, int64_t size);
+
 void UpdateWeights(Sgd sgd, const float* gradient, int64_t size, float* velocity, float* weights);
 
 }  // namespace mlcomply::runners::cpu

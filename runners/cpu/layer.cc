@@ -5,7 +5,8 @@ namespace mlcomply::runners::cpu {
 std::unique_ptr<Layer> MakeLayer(Workspace& workspace, const models::Operator& op, Activation& input,
                                  Activation& output, Epilogue epilogue) {
   if (const auto* convolution = std::get_if<models::Convolution>(&op)) {
-    return MakeConvolution(workspace, input, output, convolution->window, convolution->weights, std::nullopt);
+    return MakeConvolution(workspace, input, output, convolution->window, convolution->weights,
+                           convolution->bias);
   }
   if (const auto* dense = std::get_if<models::Dense>(&op)) {
     return MakeConvolution(workspace, input, output, models::Window(), dense->weights, dense->bias);

@@ -5,7 +5,6 @@
 
 #include "models/graph.h"
 #include "runners/cpu/workspace.h"
-#include "runners/network/network.h"
 
 namespace mlcomply::runners::cpu {
 

@@ -10,16 +10,24 @@ int64_t CountThreads() {
   return threads;
 }
 
+Layout ChannelsLast(const Layout& like, int64_t image_stride) {
+  const dnnl::memory::dims dims = like.dims();
+  return {dims, dnnl::memory::data_type::f32, {image_stride, 1, dims[3] * dims[1], dims[1]}};
+}
+
 }  // namespace
 
-Workspace::Workspace(int64_t batch_size, int64_t channel_block, size_t parameter_count)
-    : batch_size_(batch_size),
+Workspace::Workspace(Host& host, const models::Graph& graph, int64_t batch_size, int64_t channel_block)
+    : graph_(graph),
+      batch_size_(batch_size),
       channel_block_(channel_block),
       threads_(CountThreads()),
-      weights_(parameter_count) {}
+      arena_(host.arena()),
+      weights_(graph.parameters().size()) {}
 
 Activation Workspace::MakeActivation(ImageShape shape) {
   const Layout layout = MakeLayout(Dims(shape), channel_block_ == 16 ? Format::nChw16c : Format::nChw8c);
+  largest_activation_ = std::max(largest_activation_, FloatsIn(layout));
   return {layout, arena_.Allocate(layout.get_size()), true, {}};
 }
 
@@ -49,6 +57,52 @@ void Workspace::AddToFirstGradient(const Activation& activation, const float* pa
   const int64_t size = FloatsIn(activation.layout);
 #pragma omp parallel for simd
   for (int64_t i = 0; i < size; ++i) total[i] += part[i];
+}
+
+void Workspace::Set(models::ParameterId id, Part part, std::span<const float> values) {
+  Copy(weights_[id].plain, values.data(), weights_[id].layout, weights_[id].Of(part));
+}
+
+void Workspace::Export(const Activation& output, int64_t /*channels*/, float* to, int64_t stride) {
+  Copy(output.layout, output.values, ChannelsLast(output.layout, stride), to);
+}
+
+void Workspace::ImportGradient(const Activation& output, int64_t /*channels*/, const float* from,
+                               int64_t stride) {
+  Copy(ChannelsLast(output.layout, stride), from, output.layout, output.gradients[0]);
+}
+
+void Workspace::PrepareInspection(const StepState* /*state*/, bool of_activations) {
+  if (of_activations) inspected_.resize(largest_activation_);
+}
+
+TensorView Workspace::Inspect(const Activation& like, Inspection<float> what) {
+  if (what.more != nullptr || what.mask != nullptr) {
+    for (int64_t i = 0, size = FloatsIn(like.layout); i < size; ++i) {
+      const float sum = what.values[i] + (what.more != nullptr ? what.more[i] : 0);
+      inspected_[i] = what.mask == nullptr || what.mask[i] > 0 ? sum : 0;
+    }
+    what.values = inspected_.data();
+  }
+  return InPlainOrder(like.layout, what.values, MakeLayout(like.layout.dims(), Format::nchw),
+                      like.layout.dims());
+}
+
+TensorView Workspace::Inspect(models::ParameterId id, Part part) {
+  const Weights& of = weights_.at(id);
+  return InPlainOrder(of.layout, of.Of(part), of.plain, graph_.parameters()[id].dims);
+}
+
+TensorView Workspace::InPlainOrder(const Layout& layout, const float* values, const Layout& plain,
+                                   Shape shape) {
+  if (std::ssize(plain_) < FloatsIn(plain)) plain_.resize(FloatsIn(plain));
+  Copy(layout, values, plain, plain_.data());
+  return TensorOf(plain_.data(), std::move(shape));
+}
+
+void Workspace::Copy(const Layout& from, const float* source, const Layout& to, float* target) {
+  const Call reorder = Reorder(Wrap(from, source), Wrap(to, target));
+  Run({&reorder, 1});
 }
 
 // oneDNN has no type for memory that is only read.

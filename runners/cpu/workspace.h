@@ -7,8 +7,9 @@
 #include <vector>
 
 #include "models/graph.h"
-#include "runners/cpu/arena.h"
+#include "runners/cpu/host.h"
 #include "runners/network/buffer_pool.h"
+#include "runners/network/layer.h"
 
 namespace mlcomply::runners::cpu {
 
@@ -39,6 +40,10 @@ struct Weights {
   float* values = nullptr;
   float* gradient = nullptr;
   float* velocity = nullptr;
+
+  float* Of(Part part) const {
+    return part == Part::kValues ? values : part == Part::kGradient ? gradient : velocity;
+  }
 };
 
 // A oneDNN primitive with its arguments.
@@ -49,11 +54,12 @@ struct Call {
 
 class Workspace {
  public:
+  using Device = Host;
   using Element = float;
   using Activation = cpu::Activation;
 
   // Activations are stored as batch, channel block, height, width, channel within the block.
-  Workspace(int64_t batch_size, int64_t channel_block, size_t parameter_count);
+  Workspace(Host& host, const models::Graph& graph, int64_t batch_size, int64_t channel_block);
 
   int64_t channel_block() const { return channel_block_; }
   int64_t threads() const { return threads_; }
@@ -72,6 +78,18 @@ class Workspace {
   float* AddGradient(Activation& input);
   static void AddToFirstGradient(const Activation& activation, const float* part);
 
+  void Set(models::ParameterId id, Part part, std::span<const float> values);
+
+  // Between an output and floats as row, column, channel, with `stride` from one image to the next.
+  void Export(const Activation& output, int64_t channels, float* to, int64_t stride);
+  void ImportGradient(const Activation& output, int64_t channels, const float* from, int64_t stride);
+
+  // For taps. A view is valid until the next.
+  void PrepareInspection(const StepState* state, bool of_activations);
+  float* inspection_buffer() { return inspected_.data(); }
+  TensorView Inspect(const Activation& like, Inspection<float> what);
+  TensorView Inspect(models::ParameterId id, Part part);
+
   dnnl::memory Wrap(const Layout& layout, const float* values) const;
   Call Reorder(const dnnl::memory& from, const dnnl::memory& to) const;
   void Run(std::span<const Call> calls);
@@ -81,14 +99,21 @@ class Workspace {
     return {batch_size_, shape.channels, shape.height, shape.width};
   }
 
+  void Copy(const Layout& from, const float* source, const Layout& to, float* target);
+  TensorView InPlainOrder(const Layout& layout, const float* values, const Layout& plain, Shape shape);
+
+  const models::Graph& graph_;
   const int64_t batch_size_;
   const int64_t channel_block_;
   const int64_t threads_;
   dnnl::engine engine_{dnnl::engine::kind::cpu, 0};
   dnnl::stream stream_{engine_};
-  Arena arena_;
+  Arena& arena_;
   BufferPool<float> pool_{[this](size_t bytes) { return arena_.Allocate(bytes); }};
   std::vector<Weights> weights_;
+  int64_t largest_activation_ = 0;
+  std::vector<float> inspected_;
+  std::vector<float> plain_;
 };
 
 }  // namespace mlcomply::runners::cpu

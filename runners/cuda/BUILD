@@ -1,4 +1,4 @@
-load("@cuda//:defs.bzl", "HAS_CUDNN", "NEEDS_CUDNN")
+load("@cuda//:defs.bzl", "HAS_CUDNN", "HAS_NCCL", "NEEDS_CUDNN")
 load("@rules_cc//cc:defs.bzl", "cc_library")
 load("//tools/build:nvcc.bzl", "cuda_object")
 
@@ -36,7 +36,7 @@ cc_library(
         ":host_side",
         "//logger/cuda",
         "@cuda//:cudnn_and_cublas",
-    ],
+    ] + (["@cuda//:nccl"] if HAS_NCCL else []),
     alwayslink = True,
 )
 
@@ -44,7 +44,10 @@ cc_library(
     name = "host_side",
     srcs = glob(
         ["*.cc"],
-        exclude = ["no_cuda.cc"],
+        exclude = [
+            "no_cuda.cc",
+            "no_collective.cc" if HAS_NCCL else "collective.cc",
+        ],
     ),
     hdrs = glob(
         ["*.h"],

@@ -25,6 +25,11 @@ std::string DescribeMissingDriver() {
 
 }  // namespace
 
+void ChooseGpu(int number) {
+  if (int count = 0; cudaGetDeviceCount(&count) == cudaSuccess && count > 0)
+    cuda::CheckCuda(cudaSetDevice(number % count), "choose a GPU");
+}
+
 std::string WhyNoGpu() {
   try {
     int count = 0;

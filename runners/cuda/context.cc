@@ -72,21 +72,27 @@ void* Context::AllocateMapped(size_t bytes) {
   return std::memset(memory, 0, bytes);
 }
 
-void Context::Upload(void* to, const void* from, size_t bytes) {
+void Context::QueueUpload(void* to, const void* from, size_t bytes) {
   CheckCuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, stream()), "copy to the GPU");
-  CheckCuda(cudaStreamSynchronize(stream()), "finish its work");
+}
+
+void Context::Wait() { CheckCuda(cudaStreamSynchronize(stream()), "finish its work"); }
+
+void Context::Upload(void* to, const void* from, size_t bytes) {
+  QueueUpload(to, from, bytes);
+  Wait();
 }
 
 void Context::Download(void* to, const void* from, size_t bytes) {
   CheckCuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream()), "copy from the GPU");
-  CheckCuda(cudaStreamSynchronize(stream()), "finish its work");
+  Wait();
 }
 
 double Context::Seconds(const std::function<void()>& work) {
   CheckCuda(cudaEventRecord(start_.get(), stream()), "record an event");
   work();
   CheckCuda(cudaEventRecord(stop_.get(), stream()), "record an event");
-  CheckCuda(cudaStreamSynchronize(stream()), "finish its work");
+  Wait();
   float milliseconds = 0;
   CheckCuda(cudaEventElapsedTime(&milliseconds, start_.get(), stop_.get()), "read a time");
   return milliseconds / 1e3;

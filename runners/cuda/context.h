@@ -6,12 +6,14 @@
 #include <cudnn.h>
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "logger/cuda/check.h"
 #include "logger/cuda/launch.h"
+#include "logger/cuda/on_stream.h"
 
 namespace mlcomply::runners::cuda {
 
@@ -49,7 +51,20 @@ class Context {
   // Zeroed host memory that kernels can use under the same address.
   void* AllocateMapped(size_t bytes);
 
-  // Both wait for the stream.
+  // A copy on the device, which is made once for each array. Null stays null.
+  template <class T>
+  const T* Mirror(const T* values, size_t count) {
+    if (values == nullptr) return nullptr;
+    void*& copy = mirrors_[{values, count}];
+    if (copy == nullptr) Upload(copy = Allocate<T>(count), values, count * sizeof(T));
+    return static_cast<const T*>(copy);
+  }
+
+  TensorView Viewed(TensorView view) const { return OnStream(std::move(view), stream()); }
+
+  void QueueUpload(void* to, const void* from, size_t bytes);
+  // These three wait for the stream.
+  void Wait();
   void Upload(void* to, const void* from, size_t bytes);
   void Download(void* to, const void* from, size_t bytes);
 
@@ -67,6 +82,7 @@ class Context {
   Owned<cudaStream_t, cudaStreamDestroy> stream_;
   std::vector<Owned<void*, cudaFree>> device_memory_;
   std::vector<Owned<void*, cudaFreeHost>> host_memory_;
+  std::map<std::pair<const void*, size_t>, void*> mirrors_;
   Owned<cudaEvent_t, cudaEventDestroy> start_;
   Owned<cudaEvent_t, cudaEventDestroy> stop_;
   Owned<cudnnHandle_t, cudnnDestroy> cudnn_;

@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <array>
-#include <bit>
 #include <thread>
 
 #include "logger/cuda/log_deferred.h"
+#include "runners/cuda/gpu_exchange.h"
 #include "runners/cuda/workspace.h"
+#include "runners/network/backend_on.h"
 
 namespace mlcomply::runners {
 namespace cuda {
@@ -17,115 +17,51 @@ namespace {
 constexpr int64_t kLeadSteps = 16;
 
 template <class T>
-class CudaBackend : public Backend {
+class CudaBackend : public BackendOn<Workspace<T>> {
+  using Base = BackendOn<Workspace<T>>;
+  using Base::device_, Base::graph_, Base::network_, Base::objective_, Base::ranks_, Base::workspace_;
+
  public:
-  CudaBackend(const models::Graph& graph, int64_t batch_size)
-      : graph_(graph),
-        batch_size_(batch_size),
-        workspace_(context_, graph, batch_size),
-        network_(graph, workspace_),
-        state_(context_.Allocate<StepState>(1)),
-        slots_(context_.Allocate<BatchSlot>(batch_size)),
-        logits_(context_.Allocate<float>(network_.logits().size())),
-        logits_gradient_(context_.Allocate<float>(network_.logits().size())),
-        report_(static_cast<StepReport*>(context_.AllocateMapped(sizeof(StepReport)))) {
-    network_.PlanForward(evaluation_, Mode::kEvaluation);
+  CudaBackend(const models::Graph& graph, int64_t batch_size) : Base(graph, batch_size) {
     PrepareDeferred().ThrowIfFailed();
-    Restart();
   }
 
   std::string Describe() const override {
-    return fmt::format("cuda, {}, {}", GpuName(), kHalf ? "fp16" : "fp32");
-  }
-
-  void SetParameter(models::ParameterId id, std::span<const float> values) override {
-    workspace_.parameters().Set(id, values);
-  }
-  std::vector<float> GetParameter(models::ParameterId id) override { return workspace_.parameters().Get(id); }
-
-  std::vector<float> GetGradient(models::ParameterId id) override {
-    StepState state{};
-    context_.Download(&state, state_, sizeof(state));
-    std::vector<float> gradient = workspace_.parameters().GetGradient(id);
-    for (float& value : gradient) value /= state.gradient_scale;
-    return gradient;
-  }
-
-  Plan PlanStep(const Examples& on_host, const StepSettings& settings) override {
-    const Examples examples = OnDevice(on_host);
-    Restart();
-    Plan plan;
-    plan.Add("batch", [this, examples, settings] {
-      context_.Launch(batch_size_, PickTrainingBatch{examples, settings.seed, settings.random_flips,
-                                                     batch_size_, state_, slots_});
-      QueueImages(examples);
-    });
-    network_.PlanForward(plan, Mode::kTraining);
-    plan.Add("loss", [this] { QueueLoss(); });
-    plan.Add("schedule", [this, schedule = settings.schedule] {
-      context_.Launch(1, SummarizeBatch{slots_, batch_size_, schedule, state_});
-    });
-    PlanProbe(plan, "log loss", tag::kTrainLoss, &state_->loss, settings.log_every_n);
-    PlanProbe(plan, "log rate", tag::kOptLearningRate, &state_->rate, settings.log_every_n);
-    network_.PlanBackward(plan);
-    plan.Add("update", [this, settings] {
-      workspace_.parameters().QueueUpdate(state_, settings.momentum, settings.weight_decay);
-    });
-    plan.Add("next step", [this] { context_.Launch(1, FinishStep{kHalf, state_, report_}); });
-    plan.ReplayWith([this](const Plan& nodes) { QueueStep(nodes); });
-    return plan;
-  }
-
-  StepResult LatestStep() override {
-    const auto steps = static_cast<int64_t>(internal::LoadAcquire(report_->steps));
-    const auto figures =
-        std::bit_cast<std::array<float, 2>>(internal::LoadAcquire(report_->loss_and_accuracy));
-    return {steps, figures[0], figures[1]};
-  }
-
-  void FinishSteps() override { FollowUntil(queued_steps_); }
-
-  std::optional<int64_t> CountCorrect(const Examples& on_host, const std::atomic<bool>& stop) override {
-    const Examples examples = OnDevice(on_host);
-    for (int64_t first = 0; first < examples.count; first += batch_size_) {
-      if (stop) return std::nullopt;
-      context_.Launch(batch_size_, PickEvaluationBatch{examples, first, slots_});
-      QueueImages(examples);
-      evaluation_.Run();
-      QueueFloatLogits();
-      context_.Launch(batch_size_, CountCorrectImages{logits_, logits_stride(), graph_.classes(), slots_});
-    }
-    std::vector<BatchSlot> slots(batch_size_);
-    context_.Download(slots.data(), slots_, slots.size() * sizeof(BatchSlot));
-    int64_t correct = 0;
-    for (const BatchSlot& slot : slots) correct += slot.correct_in_evaluation;
-    return correct;
+    return fmt::format("cuda, {}, {}", GpuName(), std::is_same_v<T, __half> ? "fp16" : "fp32");
   }
 
  private:
-  static constexpr bool kHalf = std::is_same_v<T, __half>;
-
-  void Restart() {
-    const StepState first{0, 0, 0, 0, {kHalf ? LossScale::kFirst : 1, 0}, 1, 0};
-    context_.Upload(state_, &first, sizeof(first));
-    *report_ = {};
-    queued_steps_ = 0;
-    step_graph_.reset();
+  std::unique_ptr<Exchange> MakeExchange() override {
+    auto exchange =
+        std::make_unique<GpuExchange<T>>(device_, workspace_.parameters(), objective_.state, *ranks_);
+    collective_ = &exchange->collective();
+    return exchange;
   }
 
-  // Each array of the data set is copied once.
-  Examples OnDevice(Examples examples) {
-    RequireFit(graph_, examples);
-    const auto resident = [&](const uint8_t* on_host, int64_t bytes) -> const uint8_t* {
-      if (on_host == nullptr) return nullptr;
-      uint8_t*& copy = data_[{on_host, bytes}];
-      if (copy == nullptr) context_.Upload(copy = context_.Allocate<uint8_t>(bytes), on_host, bytes);
-      return copy;
-    };
-    examples.pixels =
-        resident(examples.pixels, examples.count * examples.height * examples.width * examples.channels);
-    examples.labels = resident(examples.labels, examples.count);
-    return examples;
+  void QueueImages(const Examples& examples) override {
+    const auto& input = network_.input();
+    device_.Launch(input.size() / kInputPack,
+                   LoadImages<T>{examples, static_cast<uint32_t>(input.shape.channels / kInputPack),
+                                 objective_.slots, input.values});
+  }
+
+  void SetImages(std::span<const float> images) override {
+    const auto& input = network_.input();
+    const int64_t channels = graph_.shape(models::Graph::kInput).channels;
+    const int64_t pixels = input.shape.height * input.shape.width;
+    std::vector<T> stored(input.size(), static_cast<T>(0.0F));
+    for (int64_t i = 0; i < std::ssize(images); ++i) {
+      const int64_t plane = i / pixels;
+      stored[(plane / channels * pixels + i % pixels) * input.shape.channels + plane % channels] =
+          static_cast<T>(images[i]);
+    }
+    device_.Upload(input.values, stored.data(), stored.size() * sizeof(T));
+  }
+
+  void PlanUpdate(Plan& plan, const StepSettings& settings) override {
+    PlanProbe(plan, "log loss", tag::kTrainLoss, &objective_.state->loss, settings.log_every_n);
+    PlanProbe(plan, "log rate", tag::kOptLearningRate, &objective_.state->rate, settings.log_every_n);
+    plan.Add("update", [this, settings] { workspace_.parameters().QueueUpdate(objective_.state, settings); });
   }
 
   void PlanProbe(Plan& plan, const char* name, const Tag<double>& tag, const float* value, int64_t every_n,
@@ -134,67 +70,44 @@ class CudaBackend : public Backend {
     plan.Add(
         name,
         [=, this, &tag] {
-          LogDeferred(tag, value, context_.stream(), every_n, &state_->step, site).ThrowIfFailed();
+          LogDeferred(tag, value, device_.stream(), every_n, &objective_.state->step, site).ThrowIfFailed();
         },
         Plan::Role::kProbe);
   }
 
-  int64_t logits_stride() const { return network_.logits().shape.channels; }
-
-  void QueueImages(const Examples& examples) {
-    const auto& input = network_.input();
-    context_.Launch(input.size() / kInputPack,
-                    LoadImages<T>{examples, static_cast<uint32_t>(input.shape.channels / kInputPack), slots_,
-                                  input.values});
-  }
-
-  void QueueFloatLogits() {
-    context_.Launch(network_.logits().packs(), Convert<T, float>{network_.logits().values, logits_});
-  }
-
-  void QueueLoss() {
-    QueueFloatLogits();
-    context_.Launch(batch_size_, ComputeLoss{logits_, logits_stride(), graph_.classes(), batch_size_, state_,
-                                             slots_, logits_gradient_});
-    context_.Launch(network_.logits().packs(),
-                    Convert<float, T>{logits_gradient_, network_.logits_gradient()});
-  }
-
-  // The first step runs node by node, so that the libraries load and set up all they need outside of
-  // a capture. The second is captured, and from then on a step is one launch.
-  void QueueStep(const Plan& plan) {
-    FollowUntil(queued_steps_ - kLeadSteps);
-    if (queued_steps_ == 0) {
-      plan.RunNodes();
-    } else {
-      if (!step_graph_) step_graph_.emplace(context_.stream(), [&] { plan.RunNodes(); });
-      step_graph_->Launch();
-    }
-    ++queued_steps_;
+  // The first step runs node by node, so that the libraries load and set up all they need outside of a
+  // capture. From then on a step is one launch: of one graph, or of a second in the steps that are dumped.
+  void Complete(Plan& plan) override {
+    graphs_.clear();
+    queued_steps_ = this->LatestStep().steps;
+    plan.ReplayWith([this, first = queued_steps_](const std::vector<bool>& conditions, const auto& run) {
+      LeadByAtMost(kLeadSteps);
+      if (queued_steps_ == first) {
+        run();
+      } else {
+        graphs_.try_emplace(conditions, device_.stream(), run).first->second.Launch();
+      }
+      ++queued_steps_;
+    });
   }
 
   // Watches the step counter in pinned memory. The query blocks nothing, and shows a device fault.
-  void FollowUntil(int64_t steps) {
-    while (LatestStep().steps < steps) {
-      if (const cudaError_t status = cudaStreamQuery(context_.stream()); status != cudaErrorNotReady)
+  void LeadByAtMost(int64_t steps) override {
+    const auto start = std::chrono::steady_clock::now();
+    while (this->LatestStep().steps < queued_steps_ - steps) {
+      if (const cudaError_t status = cudaStreamQuery(device_.stream()); status != cudaErrorNotReady)
         CheckCuda(status, "run a step");
       std::this_thread::sleep_for(std::chrono::microseconds(100));
+      if (collective_ == nullptr) continue;
+      collective_->Check();
+      if (std::chrono::steady_clock::now() - start >
+          std::chrono::duration<double>(ranks_->place().patience_seconds))
+        throw Error(ranks_->DescribeSilence());
     }
   }
 
-  const models::Graph graph_;
-  const int64_t batch_size_;
-  Context context_;
-  Workspace<T> workspace_;
-  Network<Workspace<T>> network_;
-  StepState* const state_;
-  BatchSlot* const slots_;
-  float* const logits_;
-  float* const logits_gradient_;
-  StepReport* const report_;
-  Plan evaluation_;
-  std::map<std::pair<const uint8_t*, int64_t>, uint8_t*> data_;
-  std::optional<CapturedGraph> step_graph_;
+  const Collective* collective_ = nullptr;
+  std::map<std::vector<bool>, CapturedGraph> graphs_;
   int64_t queued_steps_ = 0;
 };
 

@@ -9,6 +9,9 @@
 
 namespace mlcomply::runners {
 
+// Makes the GPU of that number current, counting round those that the process sees. Does nothing without any.
+void ChooseGpu(int number);
+
 // Why the current GPU cannot be used, with the cure; empty if it can.
 std::string WhyNoGpu();
 

@@ -134,6 +134,19 @@ struct SpreadRows {
   }
 };
 
+template <class T>
+struct AddBias {
+  uint32_t packs;
+  const float* bias;
+  T* y;
+
+  MLCOMPLY_HOST_DEVICE void operator()(uint32_t index) const {
+    Floats value = Load(y, index);
+    AddTo(value, Load(bias, index % packs));
+    Store(y, index, value);
+  }
+};
+
 // y = x + addend, zeroed where `mask` or, with `relu`, the sum is not positive. Both may be null.
 template <class T>
 struct Combine {

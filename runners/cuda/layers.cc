@@ -37,6 +37,11 @@ class BatchNormLayer : public LayerOf<T> {
                                                 at_.epilogue.relu, at_.output.values});
   }
 
+  void Recompute(bool with_addend, T* output) override {
+    at_.Launch(Spread().threads(), Normalize<T>{Spread(), arrays_, at_.input.values,
+                                                with_addend ? at_.addend_values() : nullptr, false, output});
+  }
+
   size_t MaxGradientParts() const override { return 2; }
 
   void PlanBackward(std::span<T* const> parts) override {

@@ -14,11 +14,22 @@ class ConvolutionLayer : public LayerOf<T> {
         convolution_(wiring.workspace.context(), shape_, kTypes),
         weights_(wiring.workspace.parameters().weights(op.weights)),
         weights_gradient_(wiring.workspace.parameters().weights_gradient(op.weights)),
-        forward_(Tuned(ConvolutionPass::kForward, {at_.input.values, weights_, at_.output.values})) {}
+        forward_(Tuned(ConvolutionPass::kForward, {at_.input.values, weights_, at_.output.values})),
+        bias_(op.bias) {}
 
-  void Forward(Mode /*mode*/) override { Run(forward_); }
+  void Forward(Mode /*mode*/) override {
+    Run(forward_);
+    if (!bias_) return;
+    at_.Launch(at_.output.packs(), AddBias<T>{at_.output.packs_per_pixel(),
+                                              at_.workspace.parameters().vector(*bias_), at_.output.values});
+  }
 
   void PlanBackward(std::span<T* const> parts) override {
+    gradient_ = parts[0];
+    const ImageShape y = at_.output.shape;
+    if (bias_)
+      row_sums_ =
+          at_.workspace.context().template Allocate<float>(at_.output.images * (y.height + 1) * y.channels);
     backward_.push_back(
         Tuned(ConvolutionPass::kBackwardFilter, {at_.input.values, weights_gradient_, parts[0]}));
     if (T* input_gradient = at_.workspace.AddGradient(at_.input)) {
@@ -29,6 +40,7 @@ class ConvolutionLayer : public LayerOf<T> {
 
   void Backward() override {
     for (const Call& call : backward_) Run(call);
+    if (bias_) SumBiasGradient(at_.workspace.parameters().vector_gradient(*bias_));
   }
 
  private:
@@ -66,6 +78,18 @@ class ConvolutionLayer : public LayerOf<T> {
     return {pass, known.at({shape_, pass}), operands};
   }
 
+  // Along the rows, the columns and the images, so that no thread has much to add.
+  void SumBiasGradient(float* total) const {
+    const uint32_t packs = at_.output.packs_per_pixel();
+    const auto images = static_cast<uint32_t>(at_.output.images);
+    const auto height = static_cast<uint32_t>(at_.output.shape.height);
+    const auto width = static_cast<uint32_t>(at_.output.shape.width);
+    float* image_sums = row_sums_ + at_.output.size() / width;
+    at_.Launch(at_.output.packs() / width, SumRows<T, float>{width, packs, 1, gradient_, row_sums_});
+    at_.Launch(int64_t{images} * packs, SumRows<float, float>{height, packs, 1, row_sums_, image_sums});
+    at_.Launch(packs, SumRows<float, float>{images, packs, 1, image_sums, total});
+  }
+
   void Run(const Call& call) const {
     CheckCudnn(convolution_.Run(call.pass, call.algorithm, call.operands, at_.workspace.scratch()),
                "run a convolution");
@@ -77,7 +101,10 @@ class ConvolutionLayer : public LayerOf<T> {
   T* const weights_;
   T* const weights_gradient_;
   const Call forward_;
+  const std::optional<models::ParameterId> bias_;
   std::vector<Call> backward_;
+  const T* gradient_ = nullptr;
+  float* row_sums_ = nullptr;
 };
 
 // cuBLAS reads a row-major matrix as its transpose: x is inputs by images, y outputs by images, and

@@ -3,6 +3,8 @@
 
 namespace mlcomply::runners {
 
+void ChooseGpu(int /*number*/) {}
+
 std::string WhyNoGpu() {
   return "this program was built without CUDA; install the CUDA toolkit with cuDNN 9, and build again";
 }

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "models/graph.h"
+#include "runners/backend.h"
 #include "runners/cuda/context.h"
 #include "runners/cuda/step_kernels.h"
 
@@ -29,13 +29,21 @@ class Parameters {
   }
   float* vector_gradient(models::ParameterId id) const { return offsets_gradient_ + places_[id].offset; }
 
-  // These wait for the stream. A gradient is returned as it is stored, with the loss scale in it.
-  void Set(models::ParameterId id, std::span<const float> values);
-  std::vector<float> Get(models::ParameterId id) const;
-  std::vector<float> GetGradient(models::ParameterId id) const;
+  // The gradients of the weights among the parameters from `first` up to `end`.
+  std::span<T> WeightsGradients(models::ParameterId first, models::ParameterId end) const;
+  std::span<float> offsets_gradients() const {
+    return {offsets_gradient_, SizeOf(models::ParameterRole::kOffset)};
+  }
+  std::span<float> statistics() const { return {masters_.back(), SizeOf(models::ParameterRole::kStatistic)}; }
+  int64_t largest_size() const;
+
+  // It waits for the stream.
+  void Set(models::ParameterId id, Part part, std::span<const float> values);
+  // A gradient is written to `scratch`, without the loss scale of `state`.
+  TensorView View(models::ParameterId id, Part part, const StepState* state, float* scratch) const;
 
   // Skips the update where a half gradient has overflowed.
-  void QueueUpdate(StepState* state, float momentum, float weight_decay) const;
+  void QueueUpdate(StepState* state, const StepSettings& settings) const;
 
  private:
   struct Place {
@@ -49,10 +57,12 @@ class Parameters {
     int64_t size() const { return outputs * inputs * window; }
   };
 
-  template <class Stored>
-  std::vector<float> Read(const Place& place, const Stored* array) const;
+  size_t SizeOf(models::ParameterRole role) const { return sizes_[static_cast<size_t>(role)]; }
+  float* Stored(models::ParameterId id, Part part) const;
+  void PrepareLars();
 
   Context& context_;
+  const models::Graph& graph_;
   std::vector<Place> places_;
   // By role.
   std::array<int64_t, 3> sizes_{};
@@ -61,6 +71,8 @@ class Parameters {
   T* copy_ = nullptr;
   T* weights_gradient_ = nullptr;
   float* offsets_gradient_ = nullptr;
+  int64_t weight_tensors_ = 0;
+  LarsArrays lars_{};
 };
 
 }  // namespace mlcomply::runners::cuda

@@ -1,70 +1,10 @@
-// The parts of a step around the network: its batch, loss, schedule and update.
+// The kernels around the network that depend on its layouts: its input, its outputs and the update.
 #pragma once
 
-#include <cstring>
-
-#include "logger/deferred/shared_word.h"
-#include "runners/arithmetic/examples.h"
-#include "runners/arithmetic/loss.h"
-#include "runners/arithmetic/loss_scale.h"
-#include "runners/arithmetic/optimizer.h"
+#include "runners/arithmetic/step.h"
 #include "runners/cuda/pack.h"
 
 namespace mlcomply::runners::cuda {
-
-// All that changes from step to step. It lies on the device, since a graph's arguments are frozen.
-struct StepState {
-  int64_t step;
-  float rate;
-  float loss;
-  float accuracy;
-  LossScale scale;
-  float gradient_scale;  // The factor in the latest gradients.
-  uint64_t overflowed;
-};
-
-// In pinned host memory, where the host follows the steps without waiting.
-struct StepReport {
-  uint64_t steps;
-  uint64_t loss_and_accuracy;  // Two floats.
-};
-
-// One for each image of the batch.
-struct BatchSlot {
-  Pick pick;
-  int32_t label;
-  bool correct;
-  float loss;
-  int64_t correct_in_evaluation;
-};
-
-struct PickTrainingBatch {
-  Examples examples;
-  uint64_t seed;
-  bool random_flips;
-  int64_t batch_size;
-  const StepState* state;
-  BatchSlot* slots;
-
-  MLCOMPLY_HOST_DEVICE void operator()(uint32_t i) const {
-    slots[i].pick = PickForTraining(examples, seed, random_flips, state->step * batch_size + i);
-    slots[i].label = LabelOf(examples, slots[i].pick.example);
-  }
-};
-
-// A short last batch is filled up with the last example, under a label that matches nothing.
-struct PickEvaluationBatch {
-  Examples examples;
-  int64_t first;
-  BatchSlot* slots;
-
-  MLCOMPLY_HOST_DEVICE void operator()(uint32_t i) const {
-    const bool inside = first + i < examples.count;
-    slots[i].pick = {inside ? first + i : examples.count - 1, false};
-    slots[i].label = inside ? LabelOf(examples, first + i) : -1;
-    if (first == 0) slots[i].correct_in_evaluation = 0;
-  }
-};
 
 // Each thread writes kInputPack channels of one pixel.
 template <class T>
@@ -91,7 +31,7 @@ struct LoadImages {
   }
 };
 
-// For each pack: the loss works in floats, whatever the network does.
+// For each pack.
 template <class From, class To>
 struct Convert {
   const From* from;
@@ -100,52 +40,73 @@ struct Convert {
   MLCOMPLY_HOST_DEVICE void operator()(uint32_t index) const { Store(to, index, Load(from, index)); }
 };
 
-// For each image. It leaves the gradient's padding as it is, at zero.
-struct ComputeLoss {
-  const float* logits;
+// Where an output's values stand among the predictions, which are floats without padding.
+struct PredictionPlaces {
+  uint32_t pixels;
+  uint32_t channels;
+  uint32_t padded_channels;
   int64_t stride;
-  int64_t classes;
-  int64_t batch_size;
+
+  // For an element of the output; -1 for padding.
+  MLCOMPLY_HOST_DEVICE int64_t Of(uint32_t index) const {
+    const uint32_t pixel = index / padded_channels;
+    const uint32_t channel = index % padded_channels;
+    return channel < channels ? pixel / pixels * stride + int64_t{pixel % pixels} * channels + channel : -1;
+  }
+};
+
+// For each element of the output.
+template <class T>
+struct ExportPredictions {
+  PredictionPlaces places;
+  const T* output;
+  float* predictions;
+
+  MLCOMPLY_HOST_DEVICE void operator()(uint32_t index) const {
+    if (const int64_t place = places.Of(index); place >= 0)
+      predictions[place] = static_cast<float>(output[index]);
+  }
+};
+
+template <class T>
+struct ImportPredictions {
+  PredictionPlaces places;
+  const float* predictions;
+  T* output;
+
+  MLCOMPLY_HOST_DEVICE void operator()(uint32_t index) const {
+    const int64_t place = places.Of(index);
+    output[index] = static_cast<T>(place >= 0 ? predictions[place] : 0.0F);
+  }
+};
+
+// For each pack: values plus more, masked, and without the loss scale if `state` is given. All but `values`
+// may be null.
+template <class T>
+struct InspectValues {
+  const T* values;
+  const T* more;
+  const T* mask;
   const StepState* state;
-  BatchSlot* slots;
-  float* gradient;
+  float* to;
 
-  MLCOMPLY_HOST_DEVICE void operator()(uint32_t i) const {
-    const float scale = state->scale.factor / static_cast<float>(batch_size);
-    slots[i].loss = CrossEntropy(logits + i * stride, classes, slots[i].label, scale, gradient + i * stride);
-    slots[i].correct = ArgMax(logits + i * stride, classes) == slots[i].label;
+  MLCOMPLY_HOST_DEVICE void operator()(uint32_t index) const {
+    Floats sum = Load(values, index);
+    if (more != nullptr) AddTo(sum, Load(more, index));
+    if (mask != nullptr) Mask(sum, Load(mask, index));
+    for (uint32_t lane = 0; state != nullptr && lane < kPack; ++lane) sum[lane] /= state->gradient_scale;
+    Store(to, index, sum);
   }
 };
 
-struct CountCorrectImages {
-  const float* logits;
-  int64_t stride;
-  int64_t classes;
-  BatchSlot* slots;
+// For each element of the images, whose padding is no whole pack.
+template <class T>
+struct WidenImages {
+  const T* images;
+  float* to;
 
-  MLCOMPLY_HOST_DEVICE void operator()(uint32_t i) const {
-    if (ArgMax(logits + i * stride, classes) == slots[i].label) ++slots[i].correct_in_evaluation;
-  }
-};
-
-struct SummarizeBatch {
-  const BatchSlot* slots;
-  int64_t batch_size;
-  Schedule schedule;
-  StepState* state;
-
-  MLCOMPLY_HOST_DEVICE void operator()(uint32_t /*thread*/) const {
-    float loss = 0;
-    float correct = 0;
-    for (int64_t i = 0; i < batch_size; ++i) {
-      loss += slots[i].loss;
-      correct += slots[i].correct ? 1.0F : 0.0F;
-    }
-    state->loss = loss / static_cast<float>(batch_size);
-    state->accuracy = correct / static_cast<float>(batch_size);
-    state->rate = LearningRate(schedule, state->step);
-    state->gradient_scale = state->scale.factor;
-    state->overflowed = 0;
+  MLCOMPLY_HOST_DEVICE void operator()(uint32_t index) const {
+    to[index] = static_cast<float>(images[index]);
   }
 };
 
@@ -163,12 +124,64 @@ struct FindOverflow {
   }
 };
 
+// What LARS needs of the weights, whose tensors begin at multiples of kSegment elements.
+struct LarsArrays {
+  static constexpr uint32_t kSegment = 128;
+  static constexpr uint32_t kSlices = 1024;
+
+  const uint32_t* first_packs;  // Of each tensor, and then the end.
+  const uint32_t* owners;       // The tensor of each segment.
+  Pack<float, 2>* squares;      // Of weights and gradient, for each tensor and slice.
+  float* trusts;
+};
+
+// For each tensor and slice.
+template <class T>
+struct SumLarsSquares {
+  LarsArrays at;
+  const StepState* state;
+  const float* master;
+  const T* gradient;
+
+  MLCOMPLY_HOST_DEVICE void operator()(uint32_t index) const {
+    const uint32_t tensor = index / LarsArrays::kSlices;
+    const float unscale = 1 / state->gradient_scale;
+    Pack<float, 2> squares{};
+    for (uint32_t i = at.first_packs[tensor] + index % LarsArrays::kSlices; i < at.first_packs[tensor + 1];
+         i += LarsArrays::kSlices) {
+      const Floats weights = Load(master, i);
+      const Floats scaled = Load(gradient, i);
+      for (uint32_t lane = 0; lane < kPack; ++lane) {
+        squares[0] += weights[lane] * weights[lane];
+        squares[1] += (scaled[lane] * unscale) * (scaled[lane] * unscale);
+      }
+    }
+    at.squares[index] = squares;
+  }
+};
+
+// For each tensor.
+struct SettleTrust {
+  LarsArrays at;
+  Optimizer optimizer;
+
+  MLCOMPLY_HOST_DEVICE void operator()(uint32_t tensor) const {
+    double weights = 0;
+    double gradient = 0;
+    for (uint32_t i = tensor * LarsArrays::kSlices; i < (tensor + 1) * LarsArrays::kSlices; ++i) {
+      weights += at.squares[i][0];
+      gradient += at.squares[i][1];
+    }
+    at.trusts[tensor] = optimizer.LarsTrust(weights, gradient);
+  }
+};
+
 // For each pack. `copy` is the weights as the network reads them, or null if it reads the master's.
 template <class T>
 struct UpdateWeights {
   const StepState* state;
-  float momentum;
-  float weight_decay;
+  Optimizer optimizer;
+  LarsArrays lars;  // Empty for a trust of 1.
   const T* gradient;
   float* velocity;
   float* master;
@@ -176,7 +189,9 @@ struct UpdateWeights {
 
   MLCOMPLY_HOST_DEVICE void operator()(uint32_t index) const {
     if (state->overflowed != 0) return;
-    const Sgd sgd{state->rate, momentum, weight_decay};
+    const float trust =
+        lars.trusts != nullptr ? lars.trusts[lars.owners[index / (LarsArrays::kSegment / kPack)]] : 1;
+    const Sgd sgd = optimizer.For(state->rate, trust);
     const float unscale = 1 / state->gradient_scale;
     const Floats scaled = Load(gradient, index);
     Floats speeds = Load(velocity, index);
@@ -186,21 +201,6 @@ struct UpdateWeights {
     Store(velocity, index, speeds);
     Store(master, index, weights);
     if (copy != nullptr) Store(copy, index, weights);
-  }
-};
-
-struct FinishStep {
-  bool scales_loss;
-  StepState* state;
-  StepReport* report;
-
-  MLCOMPLY_HOST_DEVICE void operator()(uint32_t /*thread*/) const {
-    if (scales_loss) state->scale = NextLossScale(state->scale, state->overflowed != 0);
-    const Pack<float, 2> figures{{state->loss, state->accuracy}};
-    uint64_t bits = 0;
-    memcpy(&bits, &figures, sizeof(bits));
-    internal::StoreRelease(report->loss_and_accuracy, bits);
-    internal::StoreRelease(report->steps, ++state->step);
   }
 };
 

@@ -8,7 +8,7 @@
 #include "runners/cuda/layer_kernels.h"
 #include "runners/cuda/parameters.h"
 #include "runners/network/buffer_pool.h"
-#include "runners/network/network.h"
+#include "runners/network/layer.h"
 
 namespace mlcomply::runners::cuda {
 
@@ -16,6 +16,7 @@ namespace mlcomply::runners::cuda {
 template <class T>
 class Workspace {
  public:
+  using Device = Context;
   using Element = T;
 
   // A node's output for a batch.
@@ -77,12 +78,58 @@ class Workspace {
                     Combine<T>{activation.gradients[0], part, nullptr, false, activation.gradients[0]});
   }
 
+  void Set(models::ParameterId id, Part part, std::span<const float> values) {
+    parameters_.Set(id, part, values);
+  }
+
+  // Between an output and floats as row, column, channel, with `stride` from one image to the next.
+  void Export(const Activation& output, int64_t channels, float* to, int64_t stride) {
+    context_.Launch(output.size(),
+                    ExportPredictions<T>{PlacesOf(output, channels, stride), output.values, to});
+  }
+  void ImportGradient(const Activation& output, int64_t channels, const float* from, int64_t stride) {
+    context_.Launch(output.size(),
+                    ImportPredictions<T>{PlacesOf(output, channels, stride), from, output.gradients[0]});
+  }
+
+  // For taps, and before a capture. A view is valid until the next, and has the padded channels.
+  void PrepareInspection(const StepState* state, bool of_activations) {
+    state_ = state;
+    if (of_activations && inspected_ == nullptr) {
+      inspected_ = context_.Allocate<T>(largest_activation_);
+      floats_ = context_.Allocate<float>(std::max(largest_activation_, parameters_.largest_size()));
+    }
+    if (floats_ == nullptr) floats_ = context_.Allocate<float>(parameters_.largest_size());
+  }
+  T* inspection_buffer() const { return inspected_; }
+
+  TensorView Inspect(const Activation& like, Inspection<T> what) {
+    if (like.needs_gradient) {
+      context_.Launch(like.packs(), InspectValues<T>{what.values, what.more, what.mask,
+                                                     what.is_gradient ? state_ : nullptr, floats_});
+    } else {
+      context_.Launch(like.size(), WidenImages<T>{what.values, floats_});
+    }
+    const ImageShape of = like.shape;
+    return context_.Viewed(TensorOf<float>(floats_, {like.images, of.channels, of.height, of.width},
+                                           {of.size(), 1, of.width * of.channels, of.channels}));
+  }
+  TensorView Inspect(models::ParameterId id, Part part) {
+    return parameters_.View(id, part, state_, floats_);
+  }
+
  private:
+  static PredictionPlaces PlacesOf(const Activation& output, int64_t channels, int64_t stride) {
+    return {static_cast<uint32_t>(output.shape.height * output.shape.width), static_cast<uint32_t>(channels),
+            static_cast<uint32_t>(output.shape.channels), stride};
+  }
+
   Activation Make(ImageShape shape, int64_t unit, bool needs_gradient) {
     shape.channels = RoundUp(shape.channels, unit);
     if (batch_size_ * shape.size() > std::numeric_limits<int>::max()) {
       throw Error("a tensor would have more elements than cuDNN can index; choose a smaller --batch_size");
     }
+    largest_activation_ = std::max(largest_activation_, batch_size_ * shape.size());
     return {batch_size_, shape, context_.Allocate<T>(batch_size_ * shape.size()), needs_gradient, {}};
   }
 
@@ -92,6 +139,10 @@ class Workspace {
   BufferPool<T> pool_;
   Scratch scratch_{};
   std::map<std::pair<ConvolutionShape, ConvolutionPass>, int> algorithms_;
+  int64_t largest_activation_ = 0;
+  const StepState* state_ = nullptr;
+  T* inspected_ = nullptr;
+  float* floats_ = nullptr;
 };
 
 // What every layer is made from.

@@ -1,17 +1,20 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "logger/helpers.h"
 #include "runners/arithmetic/examples.h"
+#include "runners/data/annotations.h"
 
 namespace mlcomply::runners {
 
 struct Splits {
   Examples train;
   Examples eval;
+  std::span<const AnnotatedImage> truth{};  // For each evaluation image of a detector's real data.
 };
 
 // Making a data set reads none of it, so that the run's clock can start first.
@@ -33,7 +36,11 @@ inline constexpr const char* kFashionMnistFolder = "/usr/share/datasets/fashion-
 // Throws an Error if one of the four files is not in the folder, with or without ".gz".
 std::unique_ptr<DataSet> FashionMnist(const std::string& folder);
 
-// Uniform noise with random labels.
+// These throw an Error if the folder is not laid out as docs/training.md says.
+std::unique_ptr<DataSet> ImageNet(const std::string& folder);
+std::unique_ptr<DataSet> Coco(const std::string& folder);
+
+// Uniform noise with random labels and boxes.
 std::unique_ptr<DataSet> SyntheticData(ImageShape shape, int64_t classes, int64_t train_count,
                                        int64_t eval_count, uint64_t run_seed);
 

@@ -13,8 +13,7 @@ namespace {
 constexpr int64_t kSide = 28;
 constexpr int64_t kClasses = 10;
 // Of the training images.
-constexpr float kMean = 0.2860F;
-constexpr float kDeviation = 0.3530F;
+constexpr Normalization kNormalization = Normalization::Alike(0.2860F, 0.3530F);
 
 constexpr const char* kCure =
     "install Debian's dataset-fashion-mnist again, or point --data_dir at the four Fashion-MNIST files";
@@ -44,24 +43,24 @@ class Split {
       throw Error(fmt::format("{}: it holds an array of {}, not 28x28 images", images_path_,
                               fmt::join(images_.dims, "x")));
     }
-    labels_ = ReadIdx(labels_path_);
-    if (labels_.dims != std::vector{count}) {
+    const IdxArray labels = ReadIdx(labels_path_);
+    if (labels.dims != std::vector{count}) {
       throw Error(fmt::format("{}: it holds an array of {}, not one label for each of the {} images",
-                              labels_path_, fmt::join(labels_.dims, "x"), count));
+                              labels_path_, fmt::join(labels.dims, "x"), count));
     }
-    if (const auto largest = std::ranges::max_element(labels_.values); *largest >= kClasses) {
+    if (const auto largest = std::ranges::max_element(labels.values); *largest >= kClasses) {
       throw Error(fmt::format("{}: label {} is {}, but the classes are 0 to 9", labels_path_,
-                              largest - labels_.values.begin() + 1, *largest));
+                              largest - labels.values.begin() + 1, *largest));
     }
-    return {count, kSide, kSide, 1, kClasses, kMean, kDeviation, images_.values.data(), labels_.values.data(),
-            0};
+    labels_.assign(labels.values.begin(), labels.values.end());
+    return {count, kSide, kSide, 1, kClasses, kNormalization, images_.values.data(), labels_.data()};
   }
 
  private:
   const std::string images_path_;
   const std::string labels_path_;
   IdxArray images_;
-  IdxArray labels_;
+  std::vector<int32_t> labels_;
 };
 
 class FashionMnistFiles : public DataSet {

@@ -34,8 +34,10 @@ bool EvictFromPageCache(const std::string& path) {
   struct statfs system {};
   const bool on_disk =
       fstatfs(file, &system) == 0 && system.f_type != TMPFS_MAGIC && system.f_type != RAMFS_MAGIC;
-  // Pages that are not yet written back would stay.
-  fdatasync(file);
+  // Pages that are not yet written back would stay. Unlike fdatasync, this costs nothing for a million clean
+  // files.
+  sync_file_range(file, 0, 0,
+                  SYNC_FILE_RANGE_WAIT_BEFORE | SYNC_FILE_RANGE_WRITE | SYNC_FILE_RANGE_WAIT_AFTER);
   const bool evicted =
       on_disk && posix_fadvise(file, 0, 0, POSIX_FADV_DONTNEED) == 0 && !IsSeenInCache(file, path);
   close(file);

@@ -18,10 +18,11 @@ class Synthetic : public DataSet {
 
 std::unique_ptr<DataSet> SyntheticData(ImageShape shape, int64_t classes, int64_t train_count,
                                        int64_t eval_count, uint64_t run_seed) {
-  constexpr float kUniformDeviation = 0.2898F;
+  constexpr Normalization kOfUniformNoise = Normalization::Alike(0.5F, 0.2898F);
   const auto noise = [&](int64_t count, Purpose purpose) {
-    return Examples{count, shape.height,      shape.width, shape.channels, classes,
-                    0.5F,  kUniformDeviation, nullptr,     nullptr,        SeedFor(run_seed, purpose)};
+    Examples examples{count, shape.height, shape.width, shape.channels, classes, kOfUniformNoise};
+    examples.synthetic_seed = SeedFor(run_seed, purpose);
+    return examples;
   };
   return std::make_unique<Synthetic>(
       Splits{noise(train_count, Purpose::kSyntheticTrain), noise(eval_count, Purpose::kSyntheticEval)});

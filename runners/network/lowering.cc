@@ -14,7 +14,7 @@ bool Is(const models::Node& node) {
 }
 
 int64_t CountUses(const Graph& graph, NodeId id) {
-  int64_t uses = 0;
+  int64_t uses = std::ranges::count(graph.outputs(), id);
   for (const models::Node& node : graph.nodes()) uses += std::ranges::count(node.inputs, id);
   return uses;
 }
@@ -28,13 +28,14 @@ bool FeedsOnly(const Graph& graph, NodeId id) {
 }
 
 void RequireTrainable(const Graph& graph) {
-  if (!Is<models::Dense>(graph.nodes().back())) throw Error("a network must end in a dense layer");
+  if (!graph.detects() && !Is<models::Dense>(graph.nodes().back()))
+    throw Error("a network must end in a dense layer");
   for (NodeId id = 0; id < graph.nodes().size(); ++id) {
     const models::Node& node = graph.nodes()[id];
     if (std::ranges::count(node.inputs, Graph::kInput) > 0 && !Is<models::Convolution>(node)) {
       throw Error("layer " + node.name + ": only a convolution can read the images");
     }
-    if (id + 1 < graph.nodes().size() && CountUses(graph, id) == 0) {
+    if (CountUses(graph, id) == 0) {
       throw Error("layer " + node.name + ": nothing uses its output");
     }
   }

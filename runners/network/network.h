@@ -2,49 +2,15 @@
 
 #include <deque>
 #include <memory>
-#include <span>
 #include <string>
 #include <vector>
 
+#include "runners/network/exchange.h"
+#include "runners/network/layer.h"
 #include "runners/network/lowering.h"
-#include "runners/plan.h"
+#include "runners/network/tap_points.h"
 
 namespace mlcomply::runners {
-
-enum class Mode : uint8_t { kTraining, kEvaluation };
-
-// A fused node, ready to run on a device whose activations are of type Element.
-template <class Element>
-class LayerOf {
- public:
-  LayerOf() = default;
-  LayerOf(const LayerOf&) = delete;
-  LayerOf& operator=(const LayerOf&) = delete;
-  virtual ~LayerOf() = default;
-
-  virtual void Forward(Mode mode) = 0;
-
-  // How many parts of its output's gradient the layer can add up on its own way through them.
-  virtual size_t MaxGradientParts() const { return 1; }
-
-  // Called once for each layer, last layer first. It takes over the borrowed `parts`, and adds
-  // buffers to its inputs' gradients.
-  virtual void PlanBackward(std::span<Element* const> parts) = 0;
-
-  // Overwrites the parameters' gradients, and may overwrite `parts`.
-  virtual void Backward() = 0;
-};
-
-// The buffers of a batch norm's backward pass, which gathers `parts` into the first. That one is the
-// addend's gradient too, so it is handed on and not copied. Returns where the input's gradient goes.
-template <class Workspace, class Element, class Activation>
-Element* PlanFusedGradients(Workspace& workspace, std::span<Element* const> parts, Activation& input,
-                            Activation* addend) {
-  if (parts.size() > 1) workspace.pool().Release(parts[1]);
-  if (addend == nullptr) return input.gradients.emplace_back(parts[0]);
-  addend->gradients.push_back(parts[0]);
-  return workspace.AddGradient(input);
-}
 
 // A graph as layers, with its memory planned. The back end's Workspace makes activations and
 // layers; see runners/cpu/workspace.h.
@@ -54,51 +20,114 @@ class Network {
   using Element = typename Workspace::Element;
   using Activation = typename Workspace::Activation;
 
-  Network(const models::Graph& graph, Workspace& workspace) : workspace_(workspace) {
+  // The graph must outlive it.
+  Network(const models::Graph& graph, Workspace& workspace)
+      : graph_(graph), workspace_(workspace), outputs_(graph.nodes().size()) {
     const std::vector<FusedNode> fused_nodes = Fuse(graph);
-    std::vector<Activation*> outputs(graph.nodes().size());
-    outputs[models::Graph::kInput] =
+    outputs_[models::Graph::kInput] =
         &activations_.emplace_back(workspace.MakeInput(graph.shape(models::Graph::kInput)));
     for (const FusedNode& fused : fused_nodes) {
       const models::Node& node = graph.nodes()[fused.first];
       Activation& output = activations_.emplace_back(workspace.MakeActivation(node.shape));
-      auto layer = MakeLayer(workspace, node.op, *outputs[node.inputs[0]], output,
-                             {fused.addend ? outputs[*fused.addend] : nullptr, fused.relu});
-      stages_.push_back({node.name, std::move(layer), &output, {}});
-      outputs[fused.last] = &output;
+      auto layer = MakeLayer(workspace, node.op, *outputs_[node.inputs[0]], output,
+                             {fused.addend ? outputs_[*fused.addend] : nullptr, fused.relu});
+      stages_.push_back({fused, std::move(layer), &output, {}});
+      outputs_[fused.last] = &output;
     }
     PlanGradients();
   }
 
   const Activation& input() const { return activations_.front(); }
-  const Activation& logits() const { return activations_.back(); }
-  // Laid out as the logits are. It must be written whole before each backward pass.
-  Element* logits_gradient() const { return logits_gradient_; }
+  // For one of the graph's outputs. Its first gradient must be written whole before each backward pass.
+  const Activation& output(models::NodeId id) const { return *outputs_[id]; }
 
-  void PlanForward(Plan& plan, Mode mode) const {
-    for (const Stage& stage : stages_) plan.Add(stage.name, [&stage, mode] { stage.layer->Forward(mode); });
-  }
-
-  void PlanBackward(Plan& plan) const {
-    for (auto stage = stages_.rbegin(); stage != stages_.rend(); ++stage) {
-      plan.Add(stage->name + " backward", [this, &stage = *stage] {
-        for (const Element* part : stage.surplus_parts) workspace_.AddToFirstGradient(*stage.output, part);
-        stage.layer->Backward();
-      });
+  void PlanForward(Plan& plan, Mode mode, const TapPoints& taps) const {
+    taps.Add(plan, "input", [this] { return Inspect(models::Graph::kInput, input(), {input().values}); });
+    for (const Stage& stage : stages_) {
+      const models::Node& node = graph_.nodes()[stage.fused.first];
+      for (const models::ParameterId id : node.parameters())
+        taps.Add(plan, graph_.parameters()[id].name,
+                 [this, id] { return workspace_.Inspect(id, Part::kValues); });
+      plan.Add(NameOf(stage), [&stage, mode] { stage.layer->Forward(mode); });
+      for (models::NodeId id = stage.fused.first; id <= stage.fused.last; ++id) {
+        taps.Add(plan, graph_.nodes()[id].name, [this, &stage, id] {
+          if (id == stage.fused.last) return Inspect(id, *stage.output, {stage.output->values});
+          stage.layer->Recompute(id != stage.fused.first, workspace_.inspection_buffer());
+          return Inspect(id, *stage.output, {workspace_.inspection_buffer()});
+        });
+      }
     }
   }
 
+  // Gradients go to the exchange, if there is one, in a few portions as soon as they are whole.
+  void PlanBackward(Plan& plan, const TapPoints& taps, Exchange* exchange) const {
+    const int64_t portion = std::min(kLargestPortion, graph_.CountTrainedValues() / 4);
+    int64_t waiting = 0;
+    models::ParameterId end = graph_.parameters().size();
+    for (auto stage = stages_.rbegin(); stage != stages_.rend(); ++stage) {
+      PlanStageBackward(plan, *stage, taps, exchange);
+      const std::vector<models::ParameterId> own = graph_.nodes()[stage->fused.first].parameters();
+      for (const models::ParameterId id : own) waiting += graph_.parameters()[id].size();
+      if (exchange == nullptr || own.empty() || (waiting < portion && own[0] > 0)) continue;
+      plan.Add("start exchange", [exchange, first = own[0], end] { exchange->Start(first, end); });
+      end = own[0];
+      waiting = 0;
+    }
+    if (exchange != nullptr) plan.Add("finish exchange", [exchange] { exchange->Finish(); });
+  }
+
  private:
+  static constexpr int64_t kLargestPortion = 4 << 20;
+
   struct Stage {
-    std::string name;
+    FusedNode fused;
     std::unique_ptr<LayerOf<Element>> layer;
     Activation* output;
     // Parts of the output's gradient that are added to its first part before the layer runs.
     std::vector<Element*> surplus_parts;
   };
 
+  std::string NameOf(const Stage& stage) const {
+    std::string name = graph_.nodes()[stage.fused.first].name;
+    for (models::NodeId id = stage.fused.first + 1; id <= stage.fused.last; ++id)
+      name += " + " + graph_.nodes()[id].name;
+    return name;
+  }
+
+  TensorView Inspect(models::NodeId id, const Activation& like, Inspection<Element> what) const {
+    TensorView view = workspace_.Inspect(like, what);
+    view.shape[1] = graph_.shape(id).channels;
+    if (std::holds_alternative<models::Dense>(graph_.nodes()[id].op)) {
+      view.shape.resize(2);
+      if (!view.strides.empty()) view.strides.resize(2);
+    }
+    return view;
+  }
+
+  void PlanStageBackward(Plan& plan, const Stage& stage, const TapPoints& taps, Exchange* exchange) const {
+    for (const Element* part : stage.surplus_parts)
+      plan.Add("add gradients", [this, &stage, part] { workspace_.AddToFirstGradient(*stage.output, part); });
+    for (models::NodeId id = stage.fused.last; id >= stage.fused.first; --id) {
+      const std::vector<Element*>& parts = stage.output->gradients;
+      const Inspection<Element> gradient{
+          parts[0], parts.size() > 1 ? parts[1] : nullptr,
+          id != stage.fused.last && stage.fused.relu ? stage.output->values : nullptr, true};
+      taps.Add(plan, GradientName(graph_.nodes()[id].name),
+               [this, &stage, id, gradient] { return Inspect(id, *stage.output, gradient); });
+    }
+    plan.Add(NameOf(stage) + " backward", [&stage, exchange] {
+      stage.layer->Backward();
+      if (exchange != nullptr) exchange->Advance();
+    });
+    for (const models::ParameterId id : graph_.nodes()[stage.fused.first].parameters()) {
+      if (graph_.parameters()[id].role == models::ParameterRole::kStatistic) continue;
+      taps.Add(plan, GradientName(graph_.parameters()[id].name),
+               [this, id] { return workspace_.Inspect(id, Part::kGradient); });
+    }
+  }
+
   void PlanGradients() {
-    logits_gradient_ = workspace_.AddGradient(activations_.back());
+    for (const models::NodeId id : graph_.outputs()) workspace_.AddGradient(*outputs_[id]);
     for (auto stage = stages_.rbegin(); stage != stages_.rend(); ++stage) {
       std::vector<Element*>& parts = stage->output->gradients;
       for (; parts.size() > stage->layer->MaxGradientParts(); parts.pop_back()) {
@@ -109,10 +138,11 @@ class Network {
     }
   }
 
+  const models::Graph& graph_;
   Workspace& workspace_;
   std::deque<Activation> activations_;
+  std::vector<Activation*> outputs_;  // By node; null within a fused one.
   std::vector<Stage> stages_;
-  Element* logits_gradient_ = nullptr;
 };
 
 }  // namespace mlcomply::runners

@@ -10,6 +10,10 @@ load("@rules_cc//cc:defs.bzl", "cc_binary")
 ) for name, deps in {
     "convolution_config": ["//runners:bench"],
     "evaluator": ["//compliance:official"],
+    "files": [
+        "//runners:data",
+        "//runners:saving",
+    ],
     "formula": ["//compliance:rules"],
     "idx": ["//runners:data"],
     "json": ["//compliance:reader"],

@@ -23,6 +23,7 @@ cc_library(
     srcs = [
         "backend_test.cc",
         "deferred_test.cc",
+        "probes_test.cc",
     ],
     hdrs = ["comparison.h"],
     copts = [
@@ -32,6 +33,7 @@ cc_library(
     deps = [
         ":test_kernels",
         "//bindings/c:device",
+        "//runners:diverge",
         "//runners:train",
         "//runners/cuda:host_side",
         "//tests/logger:recording",

@@ -29,6 +29,20 @@ BOOST_AUTO_TEST_CASE(HalfPrecisionStepsStayNearTheCpu) {
   ExpectSameTraining(models::FashionResNet(), true, 2, 5e-3, 0.15);
 }
 
+BOOST_AUTO_TEST_CASE(LarsAndLabelSmoothingMatchTheCpu) {
+  StepSettings settings = kSettings;
+  settings.lars = true;
+  settings.label_smoothing = 0.1F;
+  ExpectSameTraining(EveryOperator(), false, 3, 1e-3, 0.01, settings);
+}
+
+BOOST_AUTO_TEST_CASE(ADetectorsStepsMatchTheCpu) {
+  ExpectSameTraining(SmallDetector(), false, 5, 1e-4, 0.01);
+  ExpectSameTraining(SmallDetector(), true, 2, 5e-3, 0.15);
+}
+
+BOOST_AUTO_TEST_CASE(StreamedExamplesTrainLikeThoseInMemory) { ExpectStreamingLikeMemory(OnGpu()); }
+
 BOOST_AUTO_TEST_CASE(EvaluationUsesRunningStatisticsAndCountsEachExampleOnce) {
   ExpectCorrectEvaluation(Trial(EveryOperator(), OnGpu()));
 }
@@ -38,7 +52,7 @@ BOOST_AUTO_TEST_CASE(AStepThatOverflowsIsSkippedUntilTheLossScaleFits) {
   const size_t dense = trial.graph.parameters().size() - 2;
   std::vector<float> huge = trial.backend->GetParameter(dense);
   for (float& weight : huge) weight *= 2000;
-  trial.backend->SetParameter(dense, huge);
+  trial.backend->Set(dense, Part::kValues, huge);
   StepSettings settings = kSettings;
   settings.schedule.base_rate = 1e-5;
   const Plan step = trial.backend->PlanStep(trial.examples, settings);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cmath>
-
 #include "runners/cuda/cuda_backend.h"
 #include "tests/runners/trial.h"
 
@@ -11,25 +9,13 @@ inline MakeBackend OnGpu(bool use_fp16 = false) {
   return [=](const models::Graph& graph) { return runners::MakeCudaBackend(graph, kBatch, use_fp16); };
 }
 
-// The norm of the difference over the norm of the expected values.
-inline double RelativeError(const std::vector<float>& found, const std::vector<float>& expected) {
-  double difference = 0;
-  double size = 1e-20;
-  for (size_t i = 0; i < expected.size(); ++i) {
-    difference += std::pow(found.at(i) - expected[i], 2);
-    size += std::pow(expected[i], 2);
-  }
-  return std::sqrt(difference / size);
-}
-
 // Trains both devices alike, and compares their last loss and gradients and all their parameters.
 // Gradients get a tolerance of their own: rounding can put a ReLU's input on the other side of zero.
 inline void ExpectSameTraining(const models::Graph& graph, bool use_fp16, int steps, double tolerance,
-                               double gradient_tolerance) {
+                               double gradient_tolerance, runners::StepSettings settings = kSettings) {
   const Trial cpu(graph);
   const Trial gpu(graph, OnGpu(use_fp16));
-  runners::StepSettings settings = kSettings;
-  settings.schedule = {1e-3, 3, 10, runners::Schedule::Decay::kLinear, {}};
+  settings.schedule = {settings.lars ? 1 : 1e-3, 3, 10, runners::Schedule::Decay::kLinear, {}};
   const Parameters start = cpu.parameters();
   for (const Trial* trial : {&cpu, &gpu}) {
     const runners::Plan plan = trial->backend->PlanStep(trial->examples, settings);
@@ -45,8 +31,9 @@ inline void ExpectSameTraining(const models::Graph& graph, bool use_fp16, int st
       return values;
     };
     BOOST_TEST_CONTEXT(graph.parameters()[id].name) {
-      BOOST_TEST(RelativeError(gpu.backend->GetGradient(id), cpu.backend->GetGradient(id)) <=
-                 gradient_tolerance);
+      if (graph.parameters()[id].role != models::ParameterRole::kStatistic)
+        BOOST_TEST(RelativeError(gpu.backend->GetGradient(id), cpu.backend->GetGradient(id)) <=
+                   gradient_tolerance);
       BOOST_TEST(RelativeError(change(gpu), change(cpu)) <= gradient_tolerance);
     }
   }

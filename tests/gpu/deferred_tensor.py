@@ -1,4 +1,4 @@
-"""Logs PyTorch tensors from a real GPU. Exits with 77 where that cannot be tried."""
+"""Logs and dumps PyTorch tensors from a real GPU. Exits with 77 where that cannot be tried."""
 
 import json
 import sys
@@ -31,6 +31,16 @@ with tempfile.TemporaryDirectory() as folder, torch.cuda.stream(torch.cuda.Strea
         for _ in range(6):
             graph.replay()
     records = [json.loads(line.removeprefix(":::MLLOG ")) for line in path.read_text().splitlines()]
+
+    with mlcomply.OperatorDump(Path(folder, "dump"), lazy=True) as dump:
+        with torch.cuda.graph(graph := torch.cuda.CUDAGraph()):
+            dump.record("count", counter.add_(1))
+        for step in range(2):
+            dump.set_step(step)
+            graph.replay()
+            dump.flush()
+    text = Path(folder, "dump/operators.txt").read_text()
+    assert "values: [7]" in text and "values: [8]" in text, text
 
 found = [(each["key"], each["metadata"]["step_num"], each["value"]) for each in records]
 assert found == [("loss", step + 1, step) for step in range(-1, 100)] + [

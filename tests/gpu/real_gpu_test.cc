@@ -1,7 +1,11 @@
+#include <barrier>
 #include <cstdio>
 #include <cstdlib>
+#include <deque>
+#include <future>
 
 #include "models/resnet.h"
+#include "models/ssd.h"
 #include "runners/cuda/context.h"
 #include "tests/gpu/comparison.h"
 
@@ -22,11 +26,70 @@ struct SkipWithoutGpu {
 
 BOOST_TEST_GLOBAL_FIXTURE(SkipWithoutGpu);
 
+// Threads in the place of a launcher's processes. Even one alone goes through NCCL.
+class ThreadRanks : public runners::Ranks {
+ public:
+  ThreadRanks(int rank, int size, std::barrier<>& meeting, std::vector<std::byte>& message)
+      : Ranks({.rank = rank, .size = size, .patience_seconds = 30}), meeting_(meeting), message_(message) {}
+
+  bool exchanges() const override { return true; }
+
+  void Broadcast(std::span<std::byte> bytes) override {
+    if (rank() == 0) message_.assign(bytes.begin(), bytes.end());
+    meeting_.arrive_and_wait();
+    std::ranges::copy(message_, bytes.begin());
+    meeting_.arrive_and_wait();
+  }
+
+ private:
+  std::barrier<>& meeting_;
+  std::vector<std::byte>& message_;
+};
+
+// Of the first filter in the last of that many steps, which change no weight.
+std::vector<float> GradientAfter(const Trial& trial, int steps) {
+  const runners::Plan step = trial.backend->PlanStep(trial.examples, {});
+  for (int i = 0; i < steps; ++i) step.Run();
+  trial.backend->FinishSteps();
+  return trial.backend->GetGradient(0);
+}
+
 BOOST_AUTO_TEST_SUITE(real_gpu_test)
 
 // Through fifty fresh layers, two correct float32 gradients differ by some percent.
 BOOST_AUTO_TEST_CASE(AStepOfResNet50MatchesTheCpu) {
   ExpectSameTraining(models::ResNet50V15(), false, 1, 1e-3, 0.2);
+}
+
+BOOST_AUTO_TEST_CASE(AStepOfSsd300MatchesTheCpu) {
+  ExpectSameTraining(models::Ssd300(), false, 1, 1e-3, 0.2);
+}
+
+BOOST_AUTO_TEST_CASE(NcclGivesTheMeanGradientInAReplayedStep) {
+  int size = 0;
+  cudaGetDeviceCount(&size);
+  size = std::min(size, 2);
+  std::printf("NCCL is tried with %d of the 2 GPUs that a real exchange takes\n", size);
+  std::barrier<> meeting(size);
+  std::vector<std::byte> message;
+  std::deque<ThreadRanks> ranks;
+  std::deque<Trial> trials;
+  std::vector<float> mean(EveryOperator().parameters()[0].size());
+  for (int rank = size - 1; rank >= 0; --rank) {
+    runners::ChooseGpu(rank);
+    ranks.emplace_front(rank, size, meeting, message);
+    trials.emplace_front(EveryOperator(), OnGpu());
+    const std::vector<float> own = GradientAfter(Trial(EveryOperator()), 2 * size + rank + 1);
+    for (size_t i = 0; i < mean.size(); ++i) mean[i] += own[i] / static_cast<float>(size);
+  }
+  const auto train = [&](int rank) {
+    runners::ChooseGpu(rank);
+    trials[rank].backend->Join(ranks[rank]);
+    return GradientAfter(trials[rank], 3);
+  };
+  std::future<std::vector<float>> last = std::async(std::launch::async, train, size - 1);
+  if (size > 1) BOOST_TEST(RelativeError(train(0), mean) < 0.01);
+  BOOST_TEST(RelativeError(last.get(), mean) < 0.01);
 }
 
 BOOST_AUTO_TEST_CASE(RunningOutOfMemorySuggestsASmallerBatchAndLeavesTheGpuUsable) {

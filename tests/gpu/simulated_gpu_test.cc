@@ -42,6 +42,29 @@ BOOST_AUTO_TEST_CASE(AStepIsOneGraphLaunchAndTheHostWaitsOncePerEvaluation) {
   BOOST_TEST(CountOf(log.keys(), "train_loss opt_learning_rate") == 32U);
 }
 
+#if __has_include(<nccl.h>)
+BOOST_AUTO_TEST_CASE(AReplayedStepHalvesEveryGradientBesideARankOfZeros) {
+  for (const bool use_fp16 : {false, true}) {
+    runners::Ranks two({.size = 2});
+    const Trial alone(EveryOperator(), OnGpu(use_fp16));
+    const Trial joined(EveryOperator(), OnGpu(use_fp16));
+    joined.backend->Join(two);
+    // Step 1 of the two ranks begins with the examples of step 2 of one.
+    for (const auto& [trial, steps] : {std::pair(&alone, 3), {&joined, 2}}) {
+      const runners::Plan step = trial->backend->PlanStep(trial->examples, {});
+      for (int i = 0; i < steps; ++i) step.Run();
+      trial->backend->FinishSteps();
+    }
+    BOOST_TEST(joined.backend->LatestStep().loss == alone.backend->LatestStep().loss / 2);
+    for (size_t id = 0; id < alone.graph.parameters().size(); ++id) {
+      if (alone.graph.parameters()[id].role != models::ParameterRole::kStatistic)
+        BOOST_CHECK_CLOSE(RelativeError(joined.backend->GetGradient(id), alone.backend->GetGradient(id)), 0.5,
+                          0.01);
+    }
+  }
+}
+#endif
+
 BOOST_AUTO_TEST_CASE(RunningOutOfMemorySuggestsASmallerBatch) {
   const size_t limit = std::exchange(simulator::memory_limit(), size_t{100} << 20);
   EXPECT_CONTAINS(ErrorOf([] { runners::MakeCudaBackend(EveryOperator(), 20000, false); }),

@@ -11,8 +11,10 @@ boost_test(
     deps = [
         ":recording",
         "//logger",
+        "//logger:dump",
         "//logger:line_format",
         "//logger:ring_protocol",
+        "//logger:summary",
     ],
 )
 

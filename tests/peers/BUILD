@@ -1,6 +1,15 @@
-"""Our side of the comparisons in compare_test.py."""
+"""Our side of the comparisons in Python."""
 
 load("@rules_cc//cc:defs.bzl", "cc_binary")
+
+cc_binary(
+    name = "data_tool",
+    srcs = ["data_tool.cc"],
+    deps = [
+        "//runners:train",
+        "//runners/cuda:without_cuda",
+    ],
+)
 
 cc_binary(
     name = "dump_step",

@@ -38,6 +38,30 @@ BOOST_AUTO_TEST_CASE(EvaluationUsesRunningStatisticsAndCountsEachExampleOnce) {
   ExpectCorrectEvaluation(Trial(EveryOperator()));
 }
 
+BOOST_AUTO_TEST_CASE(StreamedExamplesTrainLikeThoseInMemory) { ExpectStreamingLikeMemory(OnCpu()); }
+
+BOOST_AUTO_TEST_CASE(ADetectorsGradientsMatchTheSlopeOfItsLoss) {
+  const Trial trial(SmallDetector());
+  const auto loss = [&] {
+    trial.backend->PlanStep(trial.examples, {}).Run();
+    return trial.backend->LatestStep().loss;
+  };
+  for (size_t id = trial.graph.parameters().size() - 4; id < trial.graph.parameters().size(); ++id) {
+    constexpr float kStep = 1e-3F;
+    loss();
+    const std::vector<float> gradient = trial.backend->GetGradient(id);
+    const size_t steepest = std::ranges::max_element(gradient) - gradient.begin();
+    const auto moved = [&](float by) {
+      std::vector<float> values = trial.backend->GetParameter(id);
+      values[steepest] += by;
+      trial.backend->Set(id, Part::kValues, values);
+      return loss();
+    };
+    const float above = moved(kStep);
+    BOOST_CHECK_CLOSE(gradient[steepest], (above - moved(-2 * kStep)) / (2 * kStep), 2);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(WhatCannotRunIsAnError) {
   Graph graph({4, 4, 1});
   graph.AddConvolution("conv", Graph::kInput, 8, {});

@@ -4,8 +4,10 @@
 
 #include "compliance/checker.h"
 #include "logger/sinks/recording_sink.h"
+#include "logger/summary/summary_writer.h"
 #include "models/resnet.h"
 #include "runners/cpu/cpu_backend.h"
+#include "runners/recipes.h"
 #include "tests/runners/made_up_data.h"
 
 namespace mlcomply::testing {
@@ -115,6 +117,81 @@ BOOST_AUTO_TEST_CASE(ThePlanHoldsProbesOnlyWhileLogging) {
   BOOST_TEST(probes() == 0);
   const ScopedLogger guard(true, "fashion_resnet", {.file = "/dev/null"});
   BOOST_TEST(probes() == 2);
+}
+
+BOOST_AUTO_TEST_CASE(ProbesChangeNoWeightAndAreInThePlanOnlyWhenAskedFor) {
+  Attempt attempt;
+  std::string plan;
+  attempt.options.compliance_logging = false;
+  attempt.options.num_batches = 6;
+  attempt.options.probes.show_plan = [&](const Plan& step) { plan = step.Describe(); };
+  const TrainResult plain = attempt.Run();
+  BOOST_TEST(plan ==
+             plain.backend->PlanStep(SyntheticData({28, 28, 1}, 10, 9, 9, 1)->Load().train, {}).Describe());
+  BOOST_TEST(CountOf(plan, "compute") == SplitLines(plan).size());
+  attempt.options.probes = {
+      ScratchPath("summaries"),        2, 2, ScratchPath("dump"), "both", "both", "1,4", {}, true,
+      attempt.options.probes.show_plan};
+  BOOST_TEST(SameBits(plain, attempt.Run()));
+  EXPECT_CONTAINS(plan, "summary throughput, when due; reads speed");
+  EXPECT_CONTAINS(plan, "probe   dump conv1.weight.grad");
+}
+
+// After TensorFlow's test of its summary optimizer: a summary before a loop of two turns, and one in it.
+BOOST_AUTO_TEST_CASE(StrippingLeavesThePlanThatNeverHadSummaries) {
+  using Role = Plan::Role;
+  int x = 0;
+  int turn = 0;
+  int shown = 0;
+  const auto events_of = [&](bool with_summaries, bool stripped, std::string& nodes) {
+    const std::string folder = ScratchPath("summaries");
+    SummaryWriter writer(folder);
+    const Plan::Node square{"square", Role::kValue, [&] { shown = x * x; }, {}, {"x"}, {"shown"}};
+    const Plan::Node summary{
+        "summary", Role::kSummary, [&] { writer.AddScalar("watched", shown, turn); }, {}, {"shown"}};
+    const Plan::Node once{"only for summaries",
+                          Role::kLoop,
+                          {},
+                          [&] { return turn % 2 == 1; },
+                          {},
+                          {},
+                          {{"count", Role::kValue, [&] { ++turn; }, {}, {}, {"shown"}}, summary}};
+    Plan::Node loop{"loop", Role::kLoop, {}, [&] { return x < 12; }, {"x"}};
+    loop.body.push_back({"double", Role::kCompute, [&] { x *= 2, turn |= 1; }, {}, {"x"}, {"x"}});
+    Plan plan;
+    plan.Add({"start", Role::kValue, [&] { x = 3, turn = 0; }, {}, {}, {"x"}});
+    if (with_summaries) {
+      plan.Add(square);
+      plan.Add(summary);
+      loop.body.insert(loop.body.end(), {square, once});
+    }
+    plan.Add(loop);
+    if (stripped) plan.StripSummaries();
+    plan.Run();
+    BOOST_TEST((x == 12 && writer.Close().ok()));
+    nodes = plan.Describe();
+    return CountOf(ReadFile(std::filesystem::directory_iterator(folder)->path()), "watched");
+  };
+  std::string stripped;
+  std::string without;
+  BOOST_TEST(events_of(true, false, stripped) == 3U);
+  BOOST_TEST(events_of(true, true, stripped) == 0U);
+  BOOST_TEST(events_of(false, false, without) == 0U);
+  BOOST_TEST(stripped == without);
+}
+
+BOOST_AUTO_TEST_CASE(EvaluationsFollowEachRoundsSchedule) {
+  const auto evaluations = [](const char* model, Round round, int64_t batch) {
+    const Recipe& recipe = FindRecipe(model);
+    const Method method = ChooseMethod(recipe, {Usage::kTraining, round}, batch, {});
+    Strings steps;
+    for (int64_t step = 0; steps.size() < 3;)
+      steps.push_back(std::to_string(step = method.NextEvaluation(step, batch, recipe.train_examples)));
+    return Joined(steps);
+  };
+  BOOST_TEST(evaluations("ssd300", {0, 5}, 32) == "120000 160000 180000");
+  BOOST_TEST(evaluations("ssd300", {0, 7}, 118287) == "40 50 55");
+  BOOST_TEST(evaluations("resnet50_v1.5", {4, 0}, 1281167) == "1 5 9");
 }
 
 BOOST_AUTO_TEST_CASE(TheDataIsFirstReadAfterRunStartAndItsErrorClosesTheLog) {

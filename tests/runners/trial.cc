@@ -5,6 +5,7 @@
 
 #include "runners/cpu/cpu_backend.h"
 #include "runners/data/data_set.h"
+#include "runners/data/loader.h"
 
 namespace mlcomply::testing {
 
@@ -27,6 +28,31 @@ Graph EveryOperator() {
   return graph;
 }
 
+double RelativeError(const std::vector<float>& found, const std::vector<float>& expected) {
+  double difference = 0;
+  double size = 1e-20;
+  for (size_t i = 0; i < expected.size(); ++i) {
+    difference += std::pow(found.at(i) - expected[i], 2);
+    size += std::pow(expected[i], 2);
+  }
+  return std::sqrt(difference / size);
+}
+
+Graph SmallDetector() {
+  Graph graph({12, 12, 3});
+  const NodeId fine = graph.AddRelu(
+      "relu1", graph.AddBatchNorm("bn1", graph.AddConvolution("conv1", Graph::kInput, 8, {3, 2, 1})));
+  const NodeId coarse = graph.AddRelu("relu2", graph.AddBiasedConvolution("conv2", fine, 12, {3, 2, 1}));
+  const NodeId first = graph.AddBiasedConvolution("head1", fine, 8, {3, 1, 1});
+  const NodeId second = graph.AddBiasedConvolution("head2", coarse, 16, {3, 1, 1});
+  std::vector<models::Box> boxes;
+  for (Dice dice{1}; boxes.size() < 54;)
+    boxes.push_back(
+        {dice.Between(0, 0.45F), dice.Between(0, 0.45F), dice.Between(0.55F, 1), dice.Between(0.55F, 1)});
+  graph.Detect({first, second}, 4, boxes);
+  return graph;
+}
+
 MakeBackend OnCpu(int64_t channel_block) {
   return [=](const Graph& graph) { return MakeCpuBackend(graph, kBatch, channel_block); };
 }
@@ -40,7 +66,7 @@ Trial::Trial(Graph network, const MakeBackend& make)
     std::vector<float> values(parameter.size(), parameter.mean);
     for (size_t i = 0; i < values.size(); ++i)
       values[i] += (parameter.deviation > 0 ? parameter.deviation : 0.2F) * TruncatedNormal(id, i);
-    backend->SetParameter(id, values);
+    backend->Set(id, Part::kValues, values);
   }
 }
 
@@ -87,9 +113,9 @@ void ExpectCorrectEvaluation(const Trial& trial) {
   std::vector<Pick> all(50);
   for (int i = 0; i < 50; ++i) all[i].example = i;
   const std::vector<double> logits = ReferenceLogits(trial.graph, before, trial.examples, all, false);
-  std::vector<uint8_t> labels;
+  std::vector<int32_t> labels;
   for (auto row = logits.begin(); row != logits.end(); row += 5)
-    labels.push_back(std::max_element(row, row + 5) - row);
+    labels.push_back(static_cast<int32_t>(std::max_element(row, row + 5) - row));
   labels[20] = (labels[20] + 1) % 5;
   Examples labelled = trial.examples;
   labelled.labels = labels.data();
@@ -98,6 +124,33 @@ void ExpectCorrectEvaluation(const Trial& trial) {
   BOOST_TEST(trial.backend->CountCorrect(labelled, false).value_or(-1) == 4);
   BOOST_TEST(!trial.backend->CountCorrect(labelled, true));
   BOOST_TEST((trial.parameters() == before));
+}
+
+void ExpectStreamingLikeMemory(const MakeBackend& make) {
+  struct Source : ImageSource {
+    void Read(int64_t example, std::optional<uint64_t> /*seed*/, Sample into) const override {
+      const int64_t size = noise.height * noise.width * noise.channels;
+      for (int64_t i = 0; i < size; ++i) into.pixels[i] = Draw(noise.synthetic_seed, example * size + i);
+      *into.label = LabelOf(noise, example);
+    }
+    Examples noise{};
+  } source;
+  const Trial in_memory(EveryOperator(), make);
+  Trial streamed(EveryOperator(), make);
+  source.noise = in_memory.examples;
+  streamed.examples.source = &source;
+  StepSettings settings = kSettings;
+  settings.random_flips = false;
+  settings.schedule.base_rate = 0.01;
+  settings.first_step = 2;
+  for (const Trial* trial : {&in_memory, &std::as_const(streamed)}) {
+    const Plan step = trial->backend->PlanStep(trial->examples, settings);
+    for (int i = 0; i < 12; ++i) step.Run();
+    trial->backend->FinishSteps();
+  }
+  BOOST_TEST(RelativeError(streamed.backend->GetGradient(0), in_memory.backend->GetGradient(0)) < 0.01);
+  BOOST_TEST((streamed.backend->CountCorrect(streamed.examples, false) ==
+              streamed.backend->CountCorrect(in_memory.examples, false)));
 }
 
 }  // namespace mlcomply::testing

@@ -16,6 +16,12 @@ inline constexpr runners::StepSettings kSettings{
 // Every operator, fused and alone, with channel counts that fill no block and an output with three users.
 models::Graph EveryOperator();
 
+// Two heads of 54 default boxes in all, and three classes beside the background.
+models::Graph SmallDetector();
+
+// The norm of the difference over the norm of the expected values.
+double RelativeError(const std::vector<float>& found, const std::vector<float>& expected);
+
 using MakeBackend = std::function<std::unique_ptr<runners::Backend>(const models::Graph&)>;
 
 // For batches of kBatch.
@@ -37,5 +43,8 @@ void ExpectFiniteDifferences(const Trial& trial, int samples);
 
 // That it uses the running statistics, counts each example once, and changes nothing.
 void ExpectCorrectEvaluation(const Trial& trial);
+
+// That examples from a source train and evaluate as the same ones in memory do.
+void ExpectStreamingLikeMemory(const MakeBackend& make);
 
 }  // namespace mlcomply::testing

@@ -84,7 +84,8 @@ Tensor Compute(const models::Node& node, const std::vector<Tensor>& earlier, con
                bool training) {
   const Tensor& x = earlier[node.inputs[0]];
   if (const auto* op = std::get_if<models::Convolution>(&node.op))
-    return Convolve(x, node.shape, op->window, parameters[op->weights], {});
+    return Convolve(x, node.shape, op->window, parameters[op->weights],
+                    op->bias ? parameters[*op->bias] : std::vector<double>());
   if (const auto* op = std::get_if<models::Dense>(&node.op))
     return Convolve(x, node.shape, {}, parameters[op->weights], parameters[op->bias]);
   if (const auto* op = std::get_if<models::BatchNorm>(&node.op))

@@ -21,12 +21,19 @@ cc_library(
     linkopts = ["-L{libraries}", "-Wl,-rpath,{libraries}", "-lcudnn", "-lcublas"],
     deps = [":runtime"],
 )
+
+cc_library(
+    name = "nccl",
+    linkopts = ["-L{libraries}", "-lnccl"],
+    deps = [":runtime"],
+)
 """
 
 def _cuda_toolkit_impl(context):
     home = context.getenv("CUDA_HOME", "/usr/local/cuda")
     found = home != "" and context.path(home + "/bin/nvcc").exists
-    has_cudnn = found and any([context.path(root + "/include/cudnn.h").exists for root in [home, "/usr"]])
+    has = lambda header: found and any([context.path(root + "/include/" + header).exists for root in [home, "/usr"]])
+    has_cudnn = has("cudnn.h")
     if found:
         # Only the top level: the folders below it are many, and only nvcc reads them.
         for entry in context.path(home + "/include").readdir():
@@ -34,9 +41,10 @@ def _cuda_toolkit_impl(context):
                 context.symlink(entry, "include/" + entry.basename)
     compatible = lambda present: repr([] if present else ["@platforms//:incompatible"])
     context.file("BUILD", _BUILD.format(compatible = compatible(found), libraries = home + "/lib64"))
-    context.file("defs.bzl", "NVCC = {}\nHAS_CUDNN = {}\nNEEDS_CUDNN = {}\n".format(
+    context.file("defs.bzl", "NVCC = {}\nHAS_CUDNN = {}\nHAS_NCCL = {}\nNEEDS_CUDNN = {}\n".format(
         repr(home + "/bin/nvcc"),
         has_cudnn,
+        has("nccl.h"),
         compatible(has_cudnn),
     ))
 

@@ -37,6 +37,11 @@ demo() {
     --ml_perf_compliance_logging --log_file "$log" "$@" && "$here/bin/mlcomply" check "$log"
 }
 
+short_run() {
+  within 40 "$run" train --model "$1" --device cuda --use_fp16 --batch_size 32 --num_batches 20 --num_eval_batches 1 \
+    --ml_perf_compliance_logging --log_file "$scratch/$1.log" && "$here/bin/mlcomply" check "$scratch/$1.log"
+}
+
 sanitize() {
   local sanitizer
   sanitizer=$(PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin command -v compute-sanitizer) || {
@@ -82,10 +87,10 @@ check_all() {
   if [[ -n $(missing_libraries) ]]; then
     [[ -e /dev/nvidiactl || -e /dev/dxg ]] || echo "Nothing was checked: there is no GPU, or no NVIDIA driver is installed."
     echo "The programs cannot start: $(missing_libraries)"
-    echo "Install cuDNN 9 and cuBLAS, in the system or with pip, or name their folders in LD_LIBRARY_PATH."
+    echo "Install cuDNN 9, cuBLAS and NCCL, in the system or with pip, or name their folders in LD_LIBRARY_PATH."
     return 2
   fi
-  ldd "$run" | grep -E 'libcudnn|libcublas\.'
+  ldd "$run" | grep -E 'libcudnn|libcublas\.|libnccl'
   local probe
   probe=$(within 60 "$here/bin/gpu_test" --run_test=deferred_test/ABadCall* 2>&1)
   if [[ $probe == *skipped:* ]]; then
@@ -93,10 +98,15 @@ check_all() {
     return 2
   fi
   step "deferred values: no wait, graph replay, streams, overflow" within 60 "$here/bin/gpu_test" --run_test=deferred_test
-  step "operators and whole steps against the references" within 120 "$here/bin/gpu_test" --run_test=backend_test,real_gpu_test
+  step "operators, both models and NCCL against the CPU" within 150 "$here/bin/gpu_test" --run_test=backend_test,real_gpu_test
+  step "deferred summaries, lazy dumps, checkpoints" within 60 "$here/bin/gpu_test" --run_test=probes_test
   deferred_tensor
-  step "the demo to 90% in fp32" demo
+  step "the demo to 90% in fp32" demo --train_dir "$scratch/model"
   step "the demo to 90% in fp16" demo --use_fp16
+  step "diverge --against cuda" within 30 "$run" diverge --model_dir "$scratch/model" --against cuda --threshold 1e-4 --rtol 1e-4 \
+    --output_file "$scratch/diff.txt"
+  step "SSD300 in fp16" short_run ssd300
+  step "ResNet-50 in fp16" short_run resnet50_v1.5
   step cudnn-function benchmark
   step "timings" within 200 python3 "$here/timings.py" "$here/bin/training_benchmark"
   sanitize

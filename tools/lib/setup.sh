@@ -7,12 +7,15 @@ BAZEL_VERSION=$(<"$ROOT/.bazelversion")
 VERSION=$(sed -n 's/.*kVersion = "\(.*\)".*/\1/p' "$ROOT/logger/version.h")
 
 # Only Boost 1.81 is tested, not Debian's default 1.74.
-LIBRARY_PACKAGES=(g++ libboost-log1.81-dev libcli11-dev libfmt-dev libyaml-cpp-dev rapidjson-dev zlib1g-dev)
-BUILD_PACKAGES=("${LIBRARY_PACKAGES[@]}" libdnnl-dev dataset-fashion-mnist)
+LIBRARY_PACKAGES=(g++ libboost-log1.81-dev libcli11-dev libdlpack-dev libfmt-dev libprotozero-dev libyaml-cpp-dev
+  rapidjson-dev zlib1g-dev)
+BUILD_PACKAGES=("${LIBRARY_PACKAGES[@]}" dataset-fashion-mnist libdnnl-dev libjpeg62-turbo-dev libopenmpi-dev libpng-dev
+  openmpi-bin)
 
 TEST_PACKAGES=("${BUILD_PACKAGES[@]}" libboost-test1.81-dev libspdlog-dev python3)
 OFFICIAL_PACKAGES=(mlperf-logging==4.1.68 pytest)
-PEER_PACKAGES=(mlperf-logging==4.1.68 mlperf-compliance==0.0.10 numpy pytest torch torchvision)
+PEER_PACKAGES=(mlperf-logging==4.1.68 mlperf-compliance==0.0.10 numpy pycocotools pytest safetensors tensorboard timm torch
+  torchvision)
 
 say() { printf 'mlcomply: %s\n' "$*" >&2; }
 

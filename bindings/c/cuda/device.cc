@@ -1,6 +1,7 @@
 #include "bindings/c/boundary.h"
 #include "logger/cuda/check.h"
 #include "logger/cuda/log_deferred.h"
+#include "logger/cuda/on_stream.h"
 
 using namespace mlcomply;
 using namespace mlcomply::bindings;
@@ -18,7 +19,21 @@ internal::DeviceScalarType TypeOf(int32_t family, int32_t bits) {
   throw Error("a device value is an integer of 8 to 64 bits, a real of 16 to 64, or a bfloat16");
 }
 
+// Switching would create a context on the device that is left, which may be another rank's.
+void RequireCurrent(int32_t device) {
+  int current = 0;
+  internal::CheckCuda(cudaGetDevice(&current), "name the current device");
+  if (current != device)
+    throw Error("its value is on GPU " + std::to_string(device) +
+                ", which is not the current one; make that current first");
+}
+
 }  // namespace
+
+TensorView mlcomply::bindings::OnDevice(const TensorView& tensor, int32_t device, void* stream) {
+  RequireCurrent(device);
+  return OnStream(tensor, static_cast<cudaStream_t>(stream));
+}
 
 int mlcomply_log_device(const mlcomply_site* site, const void* source, int32_t family, int32_t bits,
                         int32_t device, void* stream, int64_t step, int64_t every_n) {
@@ -32,12 +47,7 @@ int mlcomply_log_device(const mlcomply_site* site, const void* source, int32_t f
                                       site->place,
                                       step};
     if (step >= 0 && every_n > 0 && step % every_n != 0) return Status();
-    int current = 0;
-    internal::CheckCuda(cudaGetDevice(&current), "name the current device");
-    // Switching would create a context on the device that is left, which may be another rank's.
-    if (current != device)
-      throw Error("its value is on GPU " + std::to_string(device) +
-                  ", which is not the current one; make that current first");
+    RequireCurrent(device);
     return internal::LogDeviceValue(call);
   });
 }

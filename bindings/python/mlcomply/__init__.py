@@ -1,21 +1,29 @@
 """Writes and checks MLPerf Training logs. `mlcomply.mllog` is a drop-in for `mlperf_logging.mllog`."""
 
 from mlcomply._deferred import log_deferred
+from mlcomply._diff import Diff, Difference, diff
+from mlcomply._dumps import OperatorDump
 from mlcomply._errors import ComplianceError, Error
 from mlcomply._guard import ScopedLogger, enabled, flush, rank
 from mlcomply._records import end, log, log_step, start
+from mlcomply._summaries import SummaryWriter
 from mlcomply._verdicts import Audit, Finding, Report, Score, audit, check, score
 
 __all__ = [
     "Audit",
     "ComplianceError",
+    "Diff",
+    "Difference",
     "Error",
     "Finding",
+    "OperatorDump",
     "Report",
     "ScopedLogger",
     "Score",
+    "SummaryWriter",
     "audit",
     "check",
+    "diff",
     "enabled",
     "end",
     "flush",

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import ctypes
-import json
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, TypeVar
 
 from mlcomply import _native
-
-Path = str | os.PathLike[str]
+from mlcomply._native import Path
 
 
 @dataclass(frozen=True)
@@ -82,16 +79,7 @@ def _typed(kind: type[_Kind], answer: dict[str, Any]) -> _Kind:
 def _ask(kind: type[_Kind], function: str, path: Path, **options: object) -> _Kind:
     if isinstance(options["rules"], str | os.PathLike):
         options["rules"] = [options["rules"]]
-    library = _native.library()
-    text = ctypes.c_char_p()
-    flags = _native.c_text(json.dumps(options, ensure_ascii=False, default=os.fspath))
-    code = getattr(library, function)(_native.c_text(os.fspath(path)), flags, ctypes.byref(text))
-    if text.value is None:
-        raise _native.failure(code)
-    try:
-        return _typed(kind, json.loads(text.value))
-    finally:
-        library.mlcomply_free(text)
+    return _typed(kind, _native.ask(function, path, **options))
 
 
 def check(

@@ -11,6 +11,7 @@ cudaError_t mlcomply::internal::LaunchKernel(cudaStream_t stream, uint32_t count
   });
 }
 
+using namespace mlcomply::runners;
 using namespace mlcomply::runners::cuda;
 
 MLCOMPLY_LOGGER_KERNELS(MLCOMPLY_INSTANTIATE_KERNEL)

@@ -20,10 +20,12 @@ struct CUgraph_st {
 struct CUgraphExec_st : CUgraph_st {};
 struct CUevent_st {
   std::chrono::steady_clock::time_point time;
+  cudaStream_t stream;
 };
 struct CUstream_st {
   std::deque<Work> queue;
   std::unique_ptr<CUgraph_st> capture;
+  cudaStream_t leader = nullptr;
 };
 
 namespace {
@@ -202,10 +204,21 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t* event) { return Give(event, new CUevent_st); }
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned /*flags*/) {
+  return cudaEventCreate(event);
+}
 cudaError_t cudaEventDestroy(cudaEvent_t event) { return Delete(event); }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+  event->stream = stream;
   return Enqueue(stream, [=] { event->time = std::chrono::steady_clock::now(); });
+}
+
+// Only for a stream that branches off another. Its work runs when that one waits for it, and not before.
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
+  if (event->stream->leader != stream) return Give(&stream->leader, event->stream);
+  for (Work& work : std::exchange(event->stream->queue, {})) Enqueue(stream, std::move(work));
+  return cudaSuccess;
 }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t stop) {
@@ -219,6 +232,10 @@ cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode* mode) {
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode /*mode*/) {
   stream->capture = std::make_unique<CUgraph_st>();
   return cudaSuccess;
+}
+
+cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
+  return Give(status, stream->capture ? cudaStreamCaptureStatusActive : cudaStreamCaptureStatusNone);
 }
 
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {

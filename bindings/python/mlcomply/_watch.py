@@ -1,0 +1,91 @@
+"""The hooks by which a dump follows a PyTorch module."""
+
+from __future__ import annotations
+
+import functools
+import weakref
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+
+def _tensors_in(value: Any) -> list[Any]:
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list | tuple):
+        return [tensor for each in value for tensor in _tensors_in(each)]
+    return [value] if hasattr(value, "__dlpack__") else []
+
+
+class Watch:
+    """A module's output has the module's name. A name that comes again in a pass gets #2, #3 and so on."""
+
+    def __init__(
+        self, network: Any, record: Callable[..., None], active: Callable[[], bool], inputs: bool, backward: bool
+    ) -> None:
+        self._record, self._active, self._dumps_inputs, self._backward = record, active, inputs, backward
+        self._uses: Counter[str] = Counter()
+        self._names: dict[int, tuple[weakref.ref[Any], int, str]] = {}
+        self._inputs: dict[str, Any] = {}
+        self._hooks = [network.register_forward_pre_hook(self._begin_pass, with_kwargs=True)]
+        for name, module in network.named_modules():
+            if next(module.children(), None) is None:
+                op = name or type(module).__name__
+                self._hooks += [
+                    module.register_forward_pre_hook(functools.partial(self._before, op)),
+                    module.register_forward_hook(functools.partial(self._after, op)),
+                ]
+        for name, parameter in network.named_parameters():
+            if backward and parameter.requires_grad:
+                self._hooks.append(parameter.register_hook(self._gradient_hook(name, name.rpartition(".")[0] or name)))
+
+    def remove(self) -> None:
+        for hook in self._hooks:
+            hook.remove()
+
+    def _unique(self, name: str) -> str:
+        self._uses[name] += 1
+        return name if self._uses[name] == 1 else f"{name}#{self._uses[name]}"
+
+    @staticmethod
+    def _version(tensor: Any) -> int:
+        """It rises with each change in place."""
+        return 0 if tensor.is_inference() else int(tensor._version)
+
+    def _name(self, tensor: Any, name: str) -> str:
+        unique = self._unique(name)
+        self._names[id(tensor)] = (weakref.ref(tensor), self._version(tensor), unique)
+        return unique
+
+    def _known_name(self, tensor: Any) -> str | None:
+        known = self._names.get(id(tensor))
+        return known[2] if known and known[0]() is tensor and known[1] == self._version(tensor) else None
+
+    def _begin_pass(self, _network: Any, arguments: Any, keywords: Any) -> None:
+        self._uses.clear()
+        self._names.clear()
+        for tensor in _tensors_in((arguments, keywords)) if self._active() else ():
+            self._record(self._name(tensor, "input"), tensor, op="input", type="Input")
+
+    def _before(self, op: str, module: Any, arguments: Any) -> None:
+        if not self._active():
+            return
+        overwritten = self._dumps_inputs and getattr(module, "inplace", False)
+        self._inputs = {
+            self._known_name(tensor) or self._name(tensor, op + ".input"): tensor.clone() if overwritten else tensor
+            for tensor in _tensors_in(arguments)
+        }
+        for name, tensor in (*module.named_parameters(), *module.named_buffers()):
+            if tensor.is_floating_point():
+                self._inputs[f"{op}.{name}"] = tensor.clone() if self._dumps_inputs else tensor
+
+    def _after(self, op: str, module: Any, _arguments: Any, output: Any) -> None:
+        inputs, self._inputs = self._inputs, {}
+        for tensor in _tensors_in(output) if self._active() else ():
+            name = self._name(tensor, op)
+            self._record(name, tensor, op=op, type=type(module).__name__, inputs=inputs)
+            if self._backward and tensor.requires_grad:
+                tensor.register_hook(self._gradient_hook(name, op))
+
+    def _gradient_hook(self, name: str, op: str) -> Callable[[Any], None]:
+        return lambda gradient: self._record(name + ".grad", gradient, op=op, type="Gradient")

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "logger/host_device.h"
+
+namespace mlcomply::models {
+
+// How many numbers a detector predicts for a box's place.
+inline constexpr int kBoxOffsets = 4;
+
+// In shares of the image's width and height.
+struct Box {
+  float left;
+  float top;
+  float right;
+  float bottom;
+
+  MLCOMPLY_HOST_DEVICE float width() const { return right - left; }
+  MLCOMPLY_HOST_DEVICE float height() const { return bottom - top; }
+  MLCOMPLY_HOST_DEVICE float x() const { return (left + right) / 2; }
+  MLCOMPLY_HOST_DEVICE float y() const { return (top + bottom) / 2; }
+
+  MLCOMPLY_HOST_DEVICE static Box Around(float x, float y, float width, float height) {
+    return {x - width / 2, y - height / 2, x + width / 2, y + height / 2};
+  }
+};
+
+// Intersection over union.
+MLCOMPLY_HOST_DEVICE inline float Overlap(const Box& a, const Box& b) {
+  const float width = (a.right < b.right ? a.right : b.right) - (a.left > b.left ? a.left : b.left);
+  const float height = (a.bottom < b.bottom ? a.bottom : b.bottom) - (a.top > b.top ? a.top : b.top);
+  if (width <= 0 || height <= 0) return 0;
+  return width * height / (a.width() * a.height() + b.width() * b.height() - width * height);
+}
+
+}  // namespace mlcomply::models

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <memory>
+
+#include "runners/ranks/ranks.h"
+
+namespace mlcomply::runners::cuda {
+
+// The ranks' GPUs, joined by NCCL. Everything throws an Error on failure.
+class Collective {
+ public:
+  // For the current device. All ranks make it together.
+  explicit Collective(Ranks& ranks);
+  Collective(const Collective&) = delete;
+  Collective& operator=(const Collective&) = delete;
+  // Never waits for another rank. Destroy the graphs that use it first.
+  ~Collective();
+
+  // Of floats or halves, in place. It may be captured.
+  void QueueMean(void* values, size_t count, bool half, cudaStream_t stream) const;
+
+  // Reports what NCCL's own threads have run into.
+  void Check() const;
+
+ private:
+  void* communicator_ = nullptr;
+};
+
+}  // namespace mlcomply::runners::cuda

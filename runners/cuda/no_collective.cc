@@ -1,0 +1,15 @@
+// What a build without NCCL links in its place.
+#include "logger/status.h"
+#include "runners/cuda/collective.h"
+
+namespace mlcomply::runners::cuda {
+
+Collective::Collective(Ranks& /*ranks*/) {
+  throw Error("this program was built without NCCL; install it beside the CUDA toolkit, and build again");
+}
+Collective::~Collective() = default;
+void Collective::QueueMean(void* /*values*/, size_t /*count*/, bool /*half*/, cudaStream_t /*stream*/) const {
+}
+void Collective::Check() const {}
+
+}  // namespace mlcomply::runners::cuda

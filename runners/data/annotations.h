@@ -1,0 +1,40 @@
+// COCO's "instances" files.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace mlcomply::runners {
+
+// In pixels.
+struct Rectangle {
+  double left;
+  double top;
+  double width;
+  double height;
+};
+
+struct Annotation {
+  Rectangle place;
+  int32_t label;  // The category's place among the sorted ids, from 1.
+  bool crowd;
+};
+
+struct AnnotatedImage {
+  int64_t id;
+  std::string file;
+  int64_t width;
+  int64_t height;
+  std::vector<Annotation> annotations{};
+};
+
+struct Annotations {
+  std::vector<int64_t> category_ids;   // Sorted.
+  std::vector<AnnotatedImage> images;  // Sorted by id.
+};
+
+// It streams, so that outlines take no memory. Throws an Error that names the file.
+Annotations ReadAnnotations(const std::string& path);
+
+}  // namespace mlcomply::runners

@@ -1,0 +1,64 @@
+#include "runners/saving/run_store.h"
+
+#include <random>
+
+#include "compliance/reader/folder.h"
+#include "logger/tensor/output_file.h"
+#include "models/ssd.h"
+#include "runners/saving/model_folder.h"
+
+namespace mlcomply::runners {
+
+RunStore::RunStore(const TrainOptions& options) : options_(options.saving), ranks_(*options.ranks) {
+  if (ranks_.rank() == 0) Open(options);
+  ranks_.Broadcast(std::as_writable_bytes(std::span(&start_, 1)));
+  saved_steps_ = start_.steps;
+}
+
+void RunStore::Open(const TrainOptions& options) {
+  const std::string& folder = options_.train_dir;
+  if (!folder.empty() && compliance::PathExists(CheckpointIn(folder))) {
+    if (!options_.resume)
+      throw Error(CheckpointIn(folder) +
+                  ": an earlier run has saved it; add --resume, or choose another --train_dir");
+    checkpoint_.emplace(folder);
+    start_ = checkpoint_->position();
+    checkpoint_->RequireSettings(
+        {{"model", options.model}, {"seed", std::to_string(options.seed.value_or(start_.seed))}});
+    return;
+  }
+  start_.seed = options.seed ? *options.seed : std::random_device()();
+  const std::string& path =
+      options_.init_weights.empty() ? options_.backbone_model_path : options_.init_weights;
+  if (!path.empty()) weights_.emplace(compliance::IsFolder(path) ? WeightsIn(path) : path);
+  if (!folder.empty()) internal::MakeFolder(folder);
+}
+
+void RunStore::Fill(Backend& backend, const models::Graph& graph) {
+  Initialize(backend, graph, start_.seed);
+  if (checkpoint_) checkpoint_->Restore(backend, graph);
+  if (weights_)
+    LoadWeights(*weights_, backend, graph, options_.init_weights.empty() ? models::InSsdBackbone : nullptr);
+  for (models::ParameterId id = 0; ranks_.size() > 1 && id < graph.parameters().size(); ++id) {
+    for (const Part part : {Part::kValues, Part::kVelocity}) {
+      if (part == Part::kVelocity && graph.parameters()[id].role == models::ParameterRole::kStatistic)
+        continue;
+      std::vector<float> values = backend.Get(id, part);
+      ranks_.Broadcast(std::as_writable_bytes(std::span(values)));
+      backend.Set(id, part, values);
+    }
+  }
+}
+
+void RunStore::UseSettings(TextFields settings) {
+  if (checkpoint_) checkpoint_->RequireSettings(settings);
+  settings_ = std::move(settings);
+}
+
+void RunStore::Save(Backend& backend, const models::Graph& graph, int64_t steps) {
+  if (options_.train_dir.empty() || ranks_.rank() != 0 || std::exchange(saved_steps_, steps) == steps) return;
+  backend.FinishSteps();
+  SaveCheckpoint(options_.train_dir, backend, graph, {start_.seed, steps, backend.GetLossScale()}, settings_);
+}
+
+}  // namespace mlcomply::runners
