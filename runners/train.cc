@@ -34,8 +34,9 @@ TrainOptions Completed(TrainOptions options, const Recipe& recipe) {
     if (!options.num_batches && !options.num_epochs) options.num_batches = kSyntheticBatches;
     if (!options.num_eval_batches) options.num_eval_batches = kSyntheticEvalBatches;
   } else if (options.data_name != recipe.data_name) {
-    throw Error(fmt::format("{} cannot train on {}, whose images have another size; use --data_name {}",
-                            recipe.model, options.data_name, recipe.data_name));
+    throw Error(
+        fmt::format("{} cannot train on {}, whose images have another size; use --data_name synthetic or {}",
+                    recipe.model, options.data_name, recipe.data_name));
   } else if (options.data_dir.empty()) {
     throw Error(fmt::format("--data_name {} needs --data_dir, the folder that holds it", options.data_name));
   }

@@ -14,9 +14,10 @@ from typing import Any
 
 import mlcomply
 import torch
+from files import compare_diff, compare_jpeg
 from mlcomply import mllog
 from mlperf_logging.mllog.mllog import MLLogger
-from torch_twins import twin
+from torch_twins import default_boxes, ssd_loss, twin
 
 BIN = Path(__file__).resolve().parents[2] / "bazel-bin/tests/benchmarks"
 ROUNDS = 3
@@ -107,19 +108,24 @@ def compare_python() -> None:
 def pytorch_seconds(model: str, batch: int, steps: int, layout: torch.memory_format) -> float:
     network, shape = twin(model)
     network.to(memory_format=layout)
-    optimizer = torch.optim.SGD(network.parameters(), lr=0.01, momentum=0.9, weight_decay=1e-4)
+    optimizer = torch.optim.SGD(network.parameters(), lr=0.001, momentum=0.9, weight_decay=1e-4)
     images, labels = torch.randn(batch, *shape).to(memory_format=layout), torch.randint(10, (batch,))
+
+    objects, defaults = [torch.tensor([[1, 0.1, 0.2, 0.5, 0.7], [2, 0.4, 0.3, 0.9, 0.6]])] * batch, default_boxes()
 
     def step() -> None:
         optimizer.zero_grad()
-        torch.nn.functional.cross_entropy(network(images), labels).backward()
+        if model == "ssd300":
+            ssd_loss(network(images), objects, defaults).backward()
+        else:
+            torch.nn.functional.cross_entropy(network(images), labels).backward()
         optimizer.step()
 
     return median_seconds(step, steps)
 
 
 def compare_training() -> None:
-    for model, steps in (("fashion_resnet", 40), ("resnet50_v1.5", 4)):
+    for model, steps in (("fashion_resnet", 40), ("resnet50_v1.5", 4), ("ssd300", 3)):
         speeds: dict[str, list[float]] = {}
         for _ in range(ROUNDS):
             ours = figures("training_benchmark", model, "cpu", steps)
@@ -150,6 +156,8 @@ def main() -> None:
         "python": compare_python,
         "training": compare_training,
         "overhead": measure_overhead,
+        "jpeg": compare_jpeg,
+        "diff": compare_diff,
     }
     parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
     parser.add_argument("part", nargs="?", choices=parts, help="all by default")

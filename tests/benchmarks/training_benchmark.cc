@@ -33,7 +33,7 @@ class Trainer {
   // Logs the loss and the rate in every step, a hundred times as often as a run does.
   Plan MakePlan() {
     return backend_->PlanStep(examples_,
-                              {{0.01, 0, 1 << 30, Schedule::Decay::kLinear, {}}, 0.9F, 1e-4F, 1, false, 1});
+                              {{0.001, 0, 1 << 30, Schedule::Decay::kLinear, {}}, 0.9F, 1e-4F, 1, false, 1});
   }
 
   int64_t batch_size() const { return batch_size_; }

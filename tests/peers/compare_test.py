@@ -12,7 +12,7 @@ import pytest
 import torch
 from mlperf_compliance import resnet_log_helper, tags
 from mlperf_logging.mllog.mllog import MLLogger
-from torch_twins import twin
+from torch_twins import default_boxes, ssd_loss, twin
 
 BIN = Path(__file__).resolve().parents[2] / "bazel-bin"
 
@@ -66,7 +66,7 @@ def test_tag_sets_are_the_official_ones(model):
     assert {row.split()[0] for row in rows} == set(getattr(tags, model.upper() + "_TAGS"))
 
 
-def step_in_pytorch(model, folder, dtype):
+def step_in_pytorch(model, folder, dtype, optimizer):
     def load(name):
         return torch.from_numpy(np.fromfile(folder / name, np.float32)).to(dtype)
 
@@ -76,26 +76,39 @@ def step_in_pytorch(model, folder, dtype):
         tensor.copy_(load(name + ".before").view_as(tensor))
     groups = [{"params": [p], "weight_decay": 0.01 * (p.dim() > 1)} for p in network.parameters()]
     images = load("images").view(-1, height, width, channels).permute(0, 3, 1, 2)
-    loss = torch.nn.functional.cross_entropy(network(images), load("labels").long())
+    if model == "ssd300":
+        objects = load("objects").view(-1, 6).float()
+        loss = ssd_loss(network(images), [objects[objects[:, 0] == i, 1:] for i in range(len(images))], default_boxes())
+    else:
+        smoothing = 0.1 if optimizer == "lars" else 0
+        loss = torch.nn.functional.cross_entropy(network(images), load("labels").long(), label_smoothing=smoothing)
     loss.backward()
     results = {name + ".gradient": p.grad.clone() for name, p in network.named_parameters()}
+    for group in groups:
+        if optimizer == "lars" and (weights := group["params"][0]).dim() > 1:
+            norm = weights.detach().norm()
+            group["lr"] = 0.1 * float(0.001 * norm / (weights.grad.norm() + 0.01 * norm))
     torch.optim.SGD(groups, lr=0.1, momentum=0.9).step()
     return results | {name + ".after": tensor for name, tensor in state.items()} | {"loss": loss.detach()}
 
 
-@pytest.mark.parametrize(("model", "batch"), [("fashion_resnet", 16), ("resnet50_v1.5", 4)])
-def test_one_step_matches_pytorch(model, batch, tmp_path):
+@pytest.mark.parametrize(
+    ("model", "batch", "optimizer"),
+    [("fashion_resnet", 16, "sgd"), ("fashion_resnet", 16, "lars"), ("resnet50_v1.5", 4, "sgd"), ("ssd300", 2, "sgd")],
+)
+def test_one_step_matches_pytorch(model, batch, optimizer, tmp_path):
     """Rounding grows through fifty fresh layers, so the yardstick is PyTorch's own float32 error."""
-    output_of("tests/peers/dump_step", model, batch, tmp_path)
-    exact = step_in_pytorch(model, tmp_path, torch.float64)
-    single = step_in_pytorch(model, tmp_path, torch.float32)
+    output_of("tests/peers/dump_step", model, batch, tmp_path, optimizer)
+    exact = step_in_pytorch(model, tmp_path, torch.float64, optimizer)
+    single = step_in_pytorch(model, tmp_path, torch.float32, optimizer)
     ours = {name: torch.from_numpy(np.fromfile(tmp_path / name, np.float32)) for name in exact}
 
     def worst_error(results, ending):
         names = [name for name in exact if name.endswith(ending)]
         return max(float((results[n].flatten() - exact[n].flatten()).norm() / exact[n].norm()) for n in names)
 
-    for ending in ("loss", "fc.weight.gradient", ".gradient", "running_mean.after", "running_var.after", ".after"):
+    last = "heads.1.weight.gradient" if model == "ssd300" else "fc.weight.gradient"
+    for ending in ("loss", last, ".gradient", "running_mean.after", "running_var.after", ".after"):
         our_error, their_error = worst_error(ours, ending), worst_error(single, ending)
         print(f"{model} {ending}: relative error {our_error:.1e}, PyTorch in float32 {their_error:.1e}")
         assert our_error <= max(3 * their_error, 1e-5)

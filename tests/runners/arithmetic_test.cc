@@ -15,7 +15,7 @@ BOOST_AUTO_TEST_SUITE(arithmetic_test)
 
 BOOST_AUTO_TEST_CASE(EachEpochVisitsEveryExampleOnceInANewOrder) {
   for (const int64_t count : {1, 2, 17, 64, 1000}) {
-    const Examples examples{count, 1, 1, 1, 2, 0, 1, nullptr, nullptr, 0};
+    const Examples examples{count, 1, 1, 1, 2, {}};
     std::set<int64_t> seen;
     int64_t unmoved = 0;
     for (int64_t i = 0; i < count; ++i) {
@@ -30,7 +30,7 @@ BOOST_AUTO_TEST_CASE(EachEpochVisitsEveryExampleOnceInANewOrder) {
 
 BOOST_AUTO_TEST_CASE(AFlipMirrorsTheColumns) {
   const std::vector<uint8_t> pixels = {0, 51, 255};
-  const Examples examples{1, 1, 3, 1, 2, 0.5F, 0.25F, pixels.data(), pixels.data(), 0};
+  const Examples examples{1, 1, 3, 1, 2, Normalization::Alike(0.5F, 0.25F), pixels.data()};
   BOOST_TEST(PixelOf(examples, {0, false}, 0, 0, 0) == -2);
   BOOST_TEST(PixelOf(examples, {0, true}, 0, 0, 0) == 2);
 }
