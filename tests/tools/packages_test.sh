@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the programs of docs/embedding.md outside the checkout, against the tarball and the wheel.
+# Runs the programs of docs/embedding.md and probes.md outside the checkout, against the tarball and the wheel.
 # With --all also from a git URL and from Bazel workspaces, each of which builds mlcomply anew.
 set -euo pipefail
 # shellcheck source=tools/lib/setup.sh
@@ -12,7 +12,7 @@ mkdir "$scratch/user"
 cd "$scratch/user"
 
 # Each code block of the guide begins with the name of its file.
-awk '/^```/ { inside = !inside; file = ""; next } inside && !file { file = $2 } inside { print > file }' "$ROOT/docs/embedding.md"
+awk '/^```/ { inside = !inside; file = ""; next } inside && !file { file = $2 } inside { print > file }' "$ROOT"/docs/{embedding,probes}.md
 
 # The command must write a log that passes, and must stop at a wrong optimizer before its run starts.
 logs_and_checks() {
@@ -53,6 +53,9 @@ from_pip wheel "$scratch"/*.whl
 need_python_packages official "${OFFICIAL_PACKAGES[@]}"
 "$scratch/wheel/bin/pip" install -q --disable-pip-version-check --no-index --target "$scratch/site" "$scratch"/*.whl
 PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$scratch/site "$VENV/bin/pytest" -q -p no:cacheprovider "$ROOT/tests/bindings"
+c++ -std=c++20 probe.cc "${flags[@]}" -o probe
+./probe
+[[ $(PYTHONPATH=$scratch/site "$VENV/bin/python" probe.py) == equal ]] || die "the dumps of C++ and Python differ"
 [[ ${1:-} == --all ]] || exit 0
 
 git clone -q "$ROOT" "$scratch/mlcomply"
