@@ -36,7 +36,9 @@ bool LogsTag(const TagInfo& tag) noexcept {
   bool logged = false;
   if (!LoggingEnabled()) return logged;
   internal::WithLogger([&](internal::Logger& logger, internal::ThreadState&) {
-    logged = !tag.NameIn(FormatOf(logger.ruleset())).empty();
+    const LineFormat format = FormatOf(logger.ruleset());
+    logged =
+        !tag.NameIn(format).empty() && (format != LineFormat::kV05 || logger.model().HasV05Tag(tag.v05_name));
     return Status();
   });
   return logged;

@@ -64,7 +64,7 @@ inline Status Log(const Tag<Any>& tag, CallSite site = CallSite::Here()) {
   return Log(tag, nullptr, {}, site);
 }
 
-// Whether a logger is installed whose round has the tag.
+// Whether a logger is installed whose round, and in 0.5.0 whose model, has the tag.
 bool LogsTag(const TagInfo& tag) noexcept;
 
 // Writes every queued record, and every deferred value that has been produced, before it returns.

@@ -113,13 +113,13 @@ NodeId Graph::AddBatchNorm(const std::string& name, NodeId input) {
 }
 
 NodeId Graph::AddRelu(const std::string& name, NodeId input) {
-  Log(tag::kModelHpRelu);
+  if (LogsTag(tag::kModelHpRelu)) Log(tag::kModelHpRelu);
   return Append({name, Relu(), {input}, shape(input)});
 }
 
 NodeId Graph::AddSum(const std::string& name, NodeId input, NodeId shortcut) {
   if (shape(input) != shape(shortcut)) throw Error("layer " + name + ": its two inputs differ in shape");
-  Log(tag::kModelHpShortcutAdd);
+  if (LogsTag(tag::kModelHpShortcutAdd)) Log(tag::kModelHpShortcutAdd);
   return Append({name, Add(), {input, shortcut}, shape(input)});
 }
 

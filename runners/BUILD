@@ -63,7 +63,11 @@ cc_library(
 
 cc_library(
     name = "diverge",
-    srcs = ["diverge.cc"],
+    srcs = [
+        "diverge.cc",
+        "network_drawing.cc",
+        "network_drawing.h",
+    ],
     hdrs = ["diverge.h"],
     deps = [
         ":train",

@@ -83,6 +83,9 @@ class Backend {
   // Stops reading ahead, so that the examples' source may be destroyed.
   virtual void EndSteps() = 0;
 
+  // After a failure: ends work that waits for another rank. No step may follow.
+  virtual void Abandon() {}
+
   // Never waits.
   virtual StepResult LatestStep() = 0;
 

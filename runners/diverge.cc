@@ -3,20 +3,24 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "compliance/diff/text_formats.h"
 #include "compliance/diff/text_lines.h"
 #include "compliance/reader/folder.h"
+#include "compliance/report/render.h"
 #include "logger/tensor/output_file.h"
 #include "runners/cpu/cpu_backend.h"
 #include "runners/device_choice.h"
+#include "runners/network_drawing.h"
 #include "runners/recipes.h"
 #include "runners/saving/model_folder.h"
 
 namespace mlcomply::runners {
 namespace {
 
+using compliance::Difference;
 using compliance::Dump;
 using compliance::TensorReader;
 
@@ -27,21 +31,19 @@ std::vector<float> ReadInput(const std::string& path, ImageShape image) {
   std::vector<float> values;
   if (compliance::ReadRawBeginning(path, 6) == "\x93NUMPY") {
     const internal::Tensor tensor = TensorReader::OfNpy(path).ReadAll();
-    if (tensor.shape.size() == 4 && Shape(tensor.shape.begin() + 1, tensor.shape.end()) != one)
+    if (tensor.shape.size() >= 3 && Shape(tensor.shape.end() - 3, tensor.shape.end()) != one)
       throw Error(fmt::format("{}: its shape is {}; give it images of {}, channels first", path,
                               ShowShape(tensor.shape), ShowShape(one)));
     values = tensor.ToFloats();
   } else {
     compliance::ForEachLine(path, compliance::kLongestTensorLine, [&](const compliance::TextLine& line) {
-      if (!values.empty()) return;
       const std::vector<double> numbers = compliance::ParseNumbers(line.text);
-      values.assign(numbers.begin(), numbers.end());
+      values.insert(values.end(), numbers.begin(), numbers.end());
     });
   }
   if (values.empty() || values.size() % image.size() != 0) {
-    throw Error(
-        fmt::format("{}: it gives {} values; give it the {} of each image of {}, in a text all on one line",
-                    path, values.size(), image.size(), ShowShape(one)));
+    throw Error(fmt::format("{}: it gives {} values; give it the {} of each image of {}", path, values.size(),
+                            image.size(), ShowShape(one)));
   }
   return values;
 }
@@ -89,25 +91,47 @@ void WriteTensors(const Dump& dump, const DivergeOptions& options) {
   file.Close();
 }
 
-// Only the model's own names appear in it.
-std::string DrawNetwork(const models::Graph& graph, const compliance::DiffReport& report) {
-  std::string dot = "digraph network {\n  node [shape=box, style=filled, fillcolor=white];\n";
-  for (const models::Node& node : graph.nodes()) {
-    const auto found =
-        std::ranges::find_if(report.differences, [&](const compliance::Difference& difference) {
-          const auto is_it = [&](models::ParameterId id) {
-            return graph.parameters()[id].name == difference.origin.name;
-          };
-          return node.name == difference.origin.name || std::ranges::any_of(node.parameters(), is_it);
-        });
-    const bool first = !report.equal() && found == report.differences.begin();
-    const char* colour = first ? "tomato" : found != report.differences.end() ? "moccasin" : "white";
-    dot += fmt::format("  \"{0}\" [label=\"{0}\\n{1}{2}\", fillcolor={3}];\n", node.name, node.type(),
-                       first ? "\\nfirst difference" : "", colour);
-    for (const models::NodeId input : node.inputs)
-      dot += fmt::format("  \"{}\" -> \"{}\";\n", graph.nodes()[input].name, node.name);
-  }
-  return dot + "}\n";
+bool IsOfTraining(const std::string& name) {
+  return name == "loss" || name == "labels" || name.ends_with(".grad");
+}
+
+// The model's order holds, and its operators unless the topology has others.
+void ForgetOrigins(Dump& dump, const std::string& topo_file) {
+  std::map<std::string, TensorOrigin> listed;
+  for (const TensorOrigin& origin :
+       topo_file.empty() ? std::vector<TensorOrigin>() : compliance::ReadTopology(topo_file))
+    listed[origin.name] = origin;
+  for (compliance::DumpEntry& entry : dump.entries)
+    entry.origin = listed.try_emplace(entry.origin.name, TensorOrigin{entry.origin.name}).first->second;
+  dump.ordered = false;
+}
+
+// Throws an Error if the dump has nothing that the model computes, since its input alone would agree.
+std::vector<std::string> UnknownNames(const models::Graph& graph, std::set<std::string> names,
+                                      const std::string& path) {
+  std::erase_if(names, IsOfTraining);
+  for (const models::Parameter& parameter : graph.parameters()) names.erase(parameter.name);
+  names.erase("input");
+  size_t computed = 0;
+  for (const models::Node& node : graph.nodes()) computed += names.erase(node.name);
+  if (computed > 0) return {names.begin(), names.end()};
+  throw Error(fmt::format("{} has no output of the model's operators{}; name the outputs as in {} and {}",
+                          path,
+                          names.empty() ? "" : ", but names such as " + compliance::Printable(*names.begin()),
+                          graph.nodes()[1].name, graph.nodes().back().name));
+}
+
+void AddNotes(compliance::DiffReport& report, const std::vector<std::string>& unknown, bool lacks_training) {
+  if (!unknown.empty())
+    report.notes.push_back(
+        fmt::format("the model lacks {} of the dump's names, such as {}", unknown.size(), unknown[0]));
+  if (report.equal()) return;
+  const Difference& first = report.differences[0];
+  if (first.origin.name == "input" ||
+      (first.origin.inputs.size() > 1 && first.inputs[0].name == "input" && !first.inputs[0].agrees))
+    report.notes.emplace_back("if the dump was made from another input, name that with --input_file");
+  if (lacks_training && first.origin.type == "BatchNorm")
+    report.notes.emplace_back("the dump is of a training step; add --training");
 }
 
 }  // namespace
@@ -118,19 +142,18 @@ Divergence Diverge(const DivergeOptions& options) {
     throw Error("cannot use --against cuda: " + why);
   Replayer replayer(options);
   Dump other = against_gpu ? replayer.Replay(true, {}) : compliance::OpenDump(options.tensor_file);
-  std::set<std::string> kept;
-  for (compliance::DumpEntry& entry : other.entries) {
-    if (options.tensor_output_file.empty()) kept.insert(entry.origin.name);
-    // The model knows best which operator makes a tensor, and from what.
-    entry.origin = {entry.origin.name};
-  }
-  other.ordered = false;
-  if (!kept.empty()) kept.insert("input");
-  Dump reference = replayer.Replay(false, kept);
+  ForgetOrigins(other, options.diff.topo_file);
+  std::set<std::string> names;
+  for (const compliance::DumpEntry& entry : other.entries) names.insert(entry.origin.name);
+  const std::vector<std::string> unknown = UnknownNames(replayer.graph(), names, other.path);
+  Dump reference =
+      replayer.Replay(false, options.tensor_output_file.empty() ? names : std::set<std::string>());
   if (!options.tensor_output_file.empty()) WriteTensors(reference, options);
   compliance::DiffOptions diff = options.diff;
   diff.ignore_missing = true;
+  diff.topo_file.clear();
   Divergence found{compliance::Diff(std::move(other), std::move(reference), diff), ""};
+  AddNotes(found.report, unknown, !options.training && std::ranges::any_of(names, IsOfTraining));
   found.dot = DrawNetwork(replayer.graph(), found.report);
   return found;
 }

@@ -9,9 +9,9 @@ namespace mlcomply::runners {
 
 struct DivergeOptions {
   std::string model_dir{};
-  std::string tensor_file{};  // Any dump. Without one, the GPU is compared.
-  std::string input_file{};  // A .npy file, or numbers on a text's first line. Without one, an image of ones.
-  bool training = false;     // Batch norm uses the batch's statistics.
+  std::string tensor_file{};         // Any dump. Without one, the GPU is compared.
+  std::string input_file{};          // A .npy file, or numbers as text. Without one, an image of ones.
+  bool training = false;             // Batch norm uses the batch's statistics.
   std::string tensor_output_file{};  // For the CPU's tensors, as text.
   int64_t tensor_output_length = -1;
   compliance::DiffOptions diff{};

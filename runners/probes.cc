@@ -16,6 +16,7 @@ Probes::Probes(const ProbeOptions& options, Backend& backend, const models::Grap
       step_(step),
       first_step_(step),
       tap_{[this](const TensorOrigin& origin, const TensorView& view) {
+             dumped_ = true;
              dump_.Record(origin, view).ThrowIfFailed();
            },
            [this] { return dump_.Wants(step_); },

@@ -21,6 +21,8 @@ class Probes {
   // For StepSettings; null without a dump.
   const Tap* tap() const { return options_.dump_dir.empty() ? nullptr : &tap_; }
 
+  bool has_empty_dump() const { return tap() != nullptr && !dumped_; }
+
   // Adds what is asked for to the back end's plan.
   void Join(Plan& plan, int64_t global_batch_size, const std::string& description);
 
@@ -46,6 +48,7 @@ class Probes {
   const int64_t first_step_;
   OperatorDump dump_;
   Tap tap_;
+  bool dumped_ = false;
   SummaryWriter writer_;
   bool closing_ = false;
   int64_t summarized_step_ = -1;

@@ -16,23 +16,22 @@ namespace {
 
 using Decay = Schedule::Decay;
 
-constexpr int64_t kCocoImages = 118287;
 constexpr int64_t kNever = std::numeric_limits<int64_t>::max();
 
-Method FashionMethod(Ruleset /*ruleset*/, int64_t batch, std::string_view /*optimizer*/) {
+Method FashionMethod(const Occasion& occasion, std::string_view /*optimizer*/) {
   return {.target = 0.9,
           .epochs = 3,
-          .base_rate = std::min(0.2 * static_cast<double>(batch) / 128, 0.4),
+          .base_rate = std::min(0.2 * static_cast<double>(occasion.global_batch_size) / 128, 0.4),
           .decay = Decay::kLinear,
           .warmup_epochs = std::nullopt,
           .weight_decay = 5e-4};
 }
 
-Method ResNetMethod(Ruleset ruleset, int64_t batch, std::string_view optimizer) {
-  const bool first_round = FormatOf(ruleset) == LineFormat::kV05;
+Method ResNetMethod(const Occasion& occasion, std::string_view optimizer) {
+  const bool first_round = FormatOf(occasion.ruleset) == LineFormat::kV05;
   Method method{.target = first_round ? 0.749 : 0.759,
                 .epochs = 90,
-                .base_rate = 0.128 * static_cast<double>(batch) / 256,
+                .base_rate = 0.128 * static_cast<double>(occasion.global_batch_size) / 256,
                 .decay = Decay::kSquare,
                 .warmup_epochs = 5,
                 .lars = optimizer.empty() ? !first_round : optimizer == "lars",
@@ -42,10 +41,10 @@ Method ResNetMethod(Ruleset ruleset, int64_t batch, std::string_view optimizer) 
                 .eval_offset = 1};
   if (method.lars) {
     method.epochs = 37;
-    method.base_rate = 7.4 * std::sqrt(static_cast<double>(batch) / 1632);
+    method.base_rate = 7.4 * std::sqrt(static_cast<double>(occasion.global_batch_size) / 1632);
     method.warmup_epochs = 2;
     method.weight_decay = 5e-5;
-  } else if (ruleset.round < Round{0, 7}) {
+  } else if (occasion.ruleset.round < Round{0, 7}) {
     method.decay = Decay::kSteps;
     method.decay_epochs = {30, 60, 80};
   } else {
@@ -54,26 +53,29 @@ Method ResNetMethod(Ruleset ruleset, int64_t batch, std::string_view optimizer) 
   return method;
 }
 
-Method SsdMethod(Ruleset ruleset, int64_t batch, std::string_view /*optimizer*/) {
-  if (ruleset.round >= Round{2, 0})
+Method SsdMethod(const Occasion& occasion, std::string_view /*optimizer*/) {
+  if (occasion.ruleset.round >= Round{2, 0})
     throw Error("from 2.0.0 on, the benchmark ssd is RetinaNet; give ssd300 a --ruleset up to 1.1.0");
   Method method{.target = 0.23,
                 .epochs = 80,
-                .base_rate = 2.5e-3 * static_cast<double>(batch) / 32,
+                .base_rate = 2.5e-3 * static_cast<double>(occasion.global_batch_size) / 32,
                 .decay = Decay::kSteps,
-                .warmup_epochs = 1,
+                .warmup_epochs = 2.62,
                 .decay_epochs = {40, 50},
                 .weight_decay = 5e-4,
                 .decays_offsets = true,
-                .eval_epochs = {40, 50, 55, 60, 65, 70, 75, 80},
-                .eval_every = 0};
-  if (FormatOf(ruleset) != LineFormat::kV05) return method;
+                .eval_epochs = {40, 50},
+                .eval_every = 5};
+  if (FormatOf(occasion.ruleset) != LineFormat::kV05) return method;
   // That round counts thousands of steps of 32 images.
-  const auto at = [](double thousands) { return thousands * 32000 / kCocoImages; };
+  const auto at = [&](double thousands) {
+    return thousands * 32000 / static_cast<double>(occasion.train_examples);
+  };
   method.target = 0.212;
   method.epochs = at(240);
-  method.base_rate = 1e-3 * static_cast<double>(batch) / 32;
+  method.base_rate = 1e-3 * static_cast<double>(occasion.global_batch_size) / 32;
   method.warmup_epochs = 0;
+  method.eval_every = 0;
   method.decay_epochs = {at(160), at(200)};
   method.eval_epochs = {at(120), at(160), at(180), at(200), at(220), at(240)};
   return method;
@@ -120,7 +122,7 @@ constexpr std::array kRecipes = {
         .data_dir = nullptr,
         .image = {300, 300, 3},
         .classes = 81,
-        .train_examples = kCocoImages,
+        .train_examples = 118287,
         .eval_examples = 5000,
         .batch_size = 4,
         .gpu_batch_size = 32,
@@ -167,13 +169,12 @@ const Recipe& FindRecipe(std::string_view model) {
   throw Error(fmt::format("cannot train the model '{}'; choose one of: {}", model, fmt::join(names, ", ")));
 }
 
-Method ChooseMethod(const Recipe& recipe, Ruleset ruleset, int64_t global_batch_size,
-                    const TrainOptions& options) {
+Method ChooseMethod(const Recipe& recipe, const Occasion& occasion, const TrainOptions& options) {
   const MethodOptions& given = options.method;
-  Method method = recipe.method(ruleset, global_batch_size, given.optimizer);
+  Method method = recipe.method(occasion, given.optimizer);
   const auto refuse = [&](const char* flag) {
     throw Error(fmt::format("{} does not apply to how {} is trained in {}; leave it out", flag, recipe.model,
-                            ToString(ruleset)));
+                            ToString(occasion.ruleset)));
   };
   if (given.optimizer == "lars" && !method.lars) refuse("--optimizer lars");
   if (given.label_smoothing && recipe.detects) refuse("--label_smoothing");

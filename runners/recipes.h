@@ -13,7 +13,13 @@
 
 namespace mlcomply::runners {
 
-// How a model is trained in one round and at one global batch size.
+struct Occasion {
+  Ruleset ruleset;
+  int64_t global_batch_size;
+  int64_t train_examples;
+};
+
+// How a model is trained on one occasion.
 struct Method {
   double target;
   double epochs;
@@ -26,8 +32,8 @@ struct Method {
   double weight_decay;
   bool decays_offsets = false;
   double label_smoothing = 0;
-  // Evaluations follow the listed epochs, the end of the run, and every `eval_every`-th epoch from
-  // `eval_offset` on.
+  // Evaluations follow the listed epochs, the end of the run, and after the list every `eval_every`-th epoch
+  // from `eval_offset` on.
   std::vector<double> eval_epochs{};
   int64_t eval_every = 1;
   int64_t eval_offset = 0;
@@ -55,15 +61,14 @@ struct Recipe {
   int64_t gpu_batch_size;
   bool random_flips;
   bool detects;
-  Method (*method)(Ruleset ruleset, int64_t global_batch_size, std::string_view optimizer);
+  Method (*method)(const Occasion& occasion, std::string_view optimizer);
 };
 
 // Throws an Error that lists the models that can be trained.
 const Recipe& FindRecipe(std::string_view model);
 
 // The recipe's, with the options' figures in place of its own. Throws an Error for one that does not apply.
-Method ChooseMethod(const Recipe& recipe, Ruleset ruleset, int64_t global_batch_size,
-                    const TrainOptions& options);
+Method ChooseMethod(const Recipe& recipe, const Occasion& occasion, const TrainOptions& options);
 
 // The number of steps after which at least that many epochs are done.
 int64_t StepsFor(double epochs, int64_t batch_size, int64_t examples_per_epoch);

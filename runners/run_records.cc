@@ -85,21 +85,31 @@ void LogDetector(const RunFacts& run) {
 
 }  // namespace
 
-void LogSubmission(const Recipe& recipe, const std::string& organisation, const std::string& gpu) {
+void LogSubmission(const Recipe& recipe, Ruleset ruleset, const std::string& organisation,
+                   const std::string& gpu) {
   if (!LoggingEnabled()) return;
   Log(tag::kSubmissionBenchmark, FindModel(recipe.model).benchmark);
   Log(tag::kSubmissionOrg, organisation);
   Log(tag::kSubmissionDivision, "closed");
   Log(tag::kSubmissionStatus, "research");
   Log(tag::kSubmissionPlatform, gpu.empty() ? ProcessorName() : gpu);
+  if (FormatOf(ruleset) != LineFormat::kV06) return;
+  Log(tag::kSubmissionEntry,
+      Value(Value::Object{{"framework", "mlcomply-run"}, {"hardware", gpu.empty() ? ProcessorName() : gpu}}));
+  Log(tag::kSubmissionPocName, organisation);
 }
 
 bool ClearCaches(const DataSet& data, Ranks& ranks) {
   const auto files = ranks.place().rank_on_host == 0 ? data.files() : std::vector<std::string>();
   std::atomic<bool> failed = false;
-  compliance::ForEachInParallel(files.size(), compliance::DefaultJobs(), [&](size_t i) {
-    if (!EvictFromPageCache(files[i])) failed = true;
-  });
+  // In portions, since the other ranks would take a long silence for death.
+  constexpr size_t kPortion = 4096;
+  for (size_t first = 0; ranks.Max(first < files.size() ? 1 : 0) != 0; first += kPortion) {
+    const size_t count = std::min(kPortion, files.size() - std::min(first, files.size()));
+    compliance::ForEachInParallel(count, compliance::DefaultJobs(), [&](size_t i) {
+      if (!EvictFromPageCache(files[first + i])) failed = true;
+    });
+  }
   const bool evicted = ranks.Max(failed ? 1 : 0) == 0;
   Log(tag::kCacheClear, evicted);
   return evicted;
@@ -119,20 +129,18 @@ void LogHyperparameters(const RunFacts& run) {
   LogSchedule(run.method, run.settings.schedule);
 }
 
-TextFields SettingsOf(const RunFacts& run) {
-  const Method& method = run.method;
-  const Schedule& schedule = run.settings.schedule;
-  return {{"model", std::string(run.recipe.model)},
-          {"seed", std::to_string(run.settings.seed)},
-          {"data_name", std::string(run.examples.synthetic_seed != 0 ? "synthetic" : run.recipe.data_name)},
-          {"train_samples", std::to_string(run.examples.count)},
-          {"global_batch_size", std::to_string(run.global_batch_size)},
+TextFields SettingsOf(const TrainOptions& options, const Method& method, int64_t global_batch_size) {
+  std::string decay = fmt::format("over {} epochs", method.epochs);
+  if (method.decay == Decay::kSteps) decay = fmt::format("at epochs {}", fmt::join(method.decay_epochs, ","));
+  if (method.decay == Decay::kLinear && options.num_batches)
+    decay = fmt::format("over {} steps", *options.num_batches);
+  return {{"model", options.model},
+          {"data_name", options.data_name},
+          {"global_batch_size", std::to_string(global_batch_size)},
           {"optimizer", method.lars ? "lars" : "sgd"},
           {"learning_rate", fmt::to_string(method.base_rate)},
-          {"warmup_steps", std::to_string(schedule.warmup_steps)},
-          {"decay", schedule.decay == Decay::kSteps
-                        ? fmt::format("at epochs {}", fmt::join(method.decay_epochs, ","))
-                        : fmt::format("until step {}", schedule.total_steps)},
+          {"warmup_epochs", method.warmup_epochs ? fmt::to_string(*method.warmup_epochs) : "default"},
+          {"decay", decay},
           {"momentum", fmt::to_string(method.momentum)},
           {"weight_decay", fmt::to_string(method.weight_decay)},
           {"label_smoothing", fmt::to_string(method.label_smoothing)}};

@@ -13,7 +13,8 @@
 namespace mlcomply::runners {
 
 // `gpu` is empty for a run on the CPU.
-void LogSubmission(const Recipe& recipe, const std::string& organisation, const std::string& gpu);
+void LogSubmission(const Recipe& recipe, Ruleset ruleset, const std::string& organisation,
+                   const std::string& gpu);
 
 // Evicts the data set's files on each host, and logs whether that worked. False if a file may still be
 // cached.
@@ -32,6 +33,6 @@ struct RunFacts {
 void LogHyperparameters(const RunFacts& run);
 
 // What a run that goes on from a checkpoint must share with the one that saved it.
-TextFields SettingsOf(const RunFacts& run);
+TextFields SettingsOf(const TrainOptions& options, const Method& method, int64_t global_batch_size);
 
 }  // namespace mlcomply::runners

@@ -80,10 +80,10 @@ class Run {
         rank_batch_size_(
             options.batch_size.value_or(device_.gpu ? recipe_.gpu_batch_size : recipe_.batch_size)),
         batch_size_(rank_batch_size_ * ranks_.size()),
-        method_(ChooseMethod(recipe_, ruleset_, batch_size_, options_)),
+        method_(ChooseMethod(recipe_, {ruleset_, batch_size_, recipe_.train_examples}, options_)),
         stop_(stop),
         progress_(ranks_.rank() == 0 ? progress : nullptr),
-        store_(options_),
+        store_(options_, SettingsOf(options_, method_, batch_size_)),
         data_(MakeDataSet()),
         logger_(options.compliance_logging && ranks_.rank() == 0, options.model, WithLiveCheck(options)),
         graph_(BeginInitialization()) {}
@@ -98,6 +98,8 @@ class Run {
       TrainBlocks();
       ranks_.Barrier();
     } catch (const std::exception&) {
+      ranks_.ExpectAbort();
+      result_.backend->Abandon();
       LogEnd("aborted");
       throw;
     }
@@ -106,6 +108,8 @@ class Run {
     logger_.Close().status.ThrowIfFailed();
     SayEnding(std::chrono::duration<double>(Clock::now() - started).count());
     probes_->Close(step_);
+    if (probes_->has_empty_dump())
+      progress_.Say("the dump is empty: no step and no pass that ran was one of those asked for");
     result_.backend->EndSteps();
     return std::move(result_);
   }
@@ -120,11 +124,11 @@ class Run {
   }
 
   models::Graph BeginInitialization() {
-    LogSubmission(recipe_, options_.organisation, device_.gpu ? GpuName() : "");
+    LogSubmission(recipe_, ruleset_, options_.organisation, device_.gpu ? GpuName() : "");
     if (options_.compliance_logging && !ClearCaches(*data_, ranks_))
       progress_.Say("the data could not be evicted from memory, and the log says so");
     Log(tag::kInitStart);
-    Log(tag::kSeed, seed());
+    if (LogsTag(tag::kSeed)) Log(tag::kSeed, seed());
     Log(tag::kDataName, options_.data_name);
     return recipe_.build();
   }
@@ -144,6 +148,12 @@ class Run {
     } else if (options_.saving.resume) {
       progress_.Say("there is no checkpoint yet, so the run starts afresh");
     }
+    const SavingOptions& saving = options_.saving;
+    if (options_.data_name == "coco" && result_.steps == 0 && saving.backbone_model_path.empty() &&
+        saving.init_weights.empty())
+      progress_.Say(
+          "warning: the backbone is random; an MLPerf result takes a pretrained one, through "
+          "--backbone_model_path");
     Log(tag::kInitStop);
   }
 
@@ -161,12 +171,14 @@ class Run {
           fmt::format("a batch of {} is more than the {} training images; choose a smaller --batch_size",
                       batch_size_, splits_.train.count));
     }
+    store_.AddSetting("train_samples", std::to_string(splits_.train.count));
+    method_ = ChooseMethod(recipe_, {ruleset_, batch_size_, splits_.train.count}, options_);
     const int64_t whole = splits_.eval.count;
     if (options_.num_eval_batches)
       splits_.eval.count = std::min(whole, *options_.num_eval_batches * batch_size_);
     can_reach_target_ = splits_.eval.count == whole && options_.data_name != "synthetic";
-    Log(tag::kTrainSamples, splits_.train.count);
-    Log(tag::kEvalSamples, splits_.eval.count);
+    if (LogsTag(tag::kTrainSamples)) Log(tag::kTrainSamples, splits_.train.count);
+    if (LogsTag(tag::kEvalSamples)) Log(tag::kEvalSamples, splits_.eval.count);
   }
 
   void PlanStep() {
@@ -184,9 +196,7 @@ class Run {
         .first_step = result_.steps,
         .loss_scale = store_.start().loss_scale,
         .tap = probes_->tap()};
-    const RunFacts facts{recipe_, ruleset_, method_, settings, splits_.train, rank_batch_size_, batch_size_};
-    store_.UseSettings(SettingsOf(facts));
-    LogHyperparameters(facts);
+    LogHyperparameters({recipe_, ruleset_, method_, settings, splits_.train, rank_batch_size_, batch_size_});
     FlushLog().ThrowIfFailed();
     step_ = result_.backend->PlanStep(splits_.train, settings);
     probes_->Join(step_, batch_size_, Describe());
@@ -309,7 +319,7 @@ class Run {
   const DeviceChoice device_;
   const int64_t rank_batch_size_;
   const int64_t batch_size_;
-  const Method method_;
+  Method method_;  // For the usual number of examples, until the data is loaded.
   const std::atomic<bool>& stop_;
   Progress progress_;
   RunStore store_;

@@ -37,13 +37,18 @@ void KeepStep(Dump& dump, int64_t step) {
 // A name that several operators write, as one that is changed in place, is the last one's.
 void ApplyTopology(Dump& dump, const std::vector<TensorOrigin>& topology) {
   std::map<std::string_view, size_t> places;
-  for (size_t i = 0; i < topology.size(); ++i) places[topology[i].name] = i + 1;
+  const size_t unlisted = topology.size() + 1;
+  for (size_t i = 0; i < topology.size(); ++i) {
+    for (const std::string& input : topology[i].inputs) places.try_emplace(input, 0);
+    places[topology[i].name] = i + 1;
+  }
   const auto place_of = [&](const DumpEntry& entry) {
     const auto place = places.find(entry.origin.name);
-    return place == places.end() ? 0 : place->second;
+    return place == places.end() ? unlisted : place->second;
   };
   for (DumpEntry& entry : dump.entries) {
-    if (place_of(entry) != 0 && entry.origin.op.empty()) entry.origin = topology[place_of(entry) - 1];
+    const size_t place = place_of(entry);
+    if (place != 0 && place != unlisted && entry.origin.op.empty()) entry.origin = topology[place - 1];
   }
   if (!std::exchange(dump.ordered, true)) std::ranges::stable_sort(dump.entries, {}, place_of);
 }
@@ -160,11 +165,9 @@ class Comparison {
 }  // namespace
 
 std::optional<bool> Difference::InputsAgree() const {
-  std::optional<bool> all;
-  for (const Input& input : inputs) {
-    if (input.agrees) all = all.value_or(true) && *input.agrees;
-  }
-  return all;
+  if (std::ranges::any_of(inputs, [](const Input& input) { return input.agrees == false; })) return false;
+  const bool known = std::ranges::all_of(inputs, [](const Input& input) { return input.agrees.has_value(); });
+  return known && !inputs.empty() ? std::optional(true) : std::nullopt;
 }
 
 DiffReport Diff(Dump a, Dump b, const DiffOptions& options) {
@@ -174,11 +177,22 @@ DiffReport Diff(Dump a, Dump b, const DiffOptions& options) {
   }
   const auto topology =
       options.topo_file.empty() ? std::vector<TensorOrigin>() : ReadTopology(options.topo_file);
+  const std::optional<int64_t> first_step = a.entries[0].step ? a.entries[0].step : b.entries[0].step;
+  if (options.step && !first_step) throw Error("neither dump has steps; leave out --step");
+  const std::optional<int64_t> step =
+      options.step || (a.entries[0].step && b.entries[0].step) ? options.step : first_step;
+  const size_t given = a.entries.size() + b.entries.size();
   for (Dump* dump : {&a, &b}) {
-    if (options.step) KeepStep(*dump, *options.step);
+    if (step) KeepStep(*dump, *step);
     if (!topology.empty()) ApplyTopology(*dump, topology);
   }
-  return Comparison(a, b, options).Run();
+  DiffReport report = Comparison(a, b, options).Run();
+  if (step && !options.step && a.entries.size() + b.entries.size() < given)
+    report.notes.push_back("only step " + std::to_string(*step) + " is compared; --step chooses another");
+  if (!a.ordered && !b.ordered && !report.equal() && a.entries.size() > 1)
+    report.notes.emplace_back(
+        "the order is only that of the names; number the files as in 003_conv1.npy, or give --topo_file");
+  return report;
 }
 
 DiffReport Diff(const std::string& a, const std::string& b, const DiffOptions& options) {

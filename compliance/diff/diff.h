@@ -46,7 +46,7 @@ struct Difference {
   int64_t differing = 0;
   Element worst{};
 
-  // Of the inputs that both dumps have; empty if there is none.
+  // Empty if none differs, but a dump lacks one.
   std::optional<bool> InputsAgree() const;
 };
 
@@ -58,6 +58,7 @@ struct DiffReport {
   int64_t only_in_b = 0;
   // In execution order, and then the tensors that one dump lacks.
   std::vector<Difference> differences{};
+  std::vector<std::string> notes{};  // What the verdict does not cover.
 
   bool equal() const { return differences.empty(); }
 };

@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include <algorithm>
+#include <set>
 
 #include "compliance/diff/text_formats.h"
 #include "compliance/diff/text_lines.h"
@@ -59,15 +60,16 @@ void ReadIndex(Dump& dump) {
   });
 }
 
-void ListNpyFiles(Dump& dump, const std::string& within, int depth) {
+void ListNpyFiles(Dump& dump, const std::string& within, int depth, std::set<std::string>& seen) {
   const std::string folder = dump.path + "/" + within;
   if (depth > kDeepestFolder)
     throw Error(folder + " is over 16 folders deep; name a folder with only the dump");
+  if (!seen.insert(std::filesystem::canonical(folder)).second)
+    throw Error(folder + " is a link to a folder that the dump has already; remove it");
   for (const std::string& name : ListFolder(folder)) {
     if (name.starts_with('.')) continue;
     if (IsFolder(folder + name)) {
-      // A link may lead back up.
-      if (!std::filesystem::is_symlink(folder + name)) ListNpyFiles(dump, within + name + "/", depth + 1);
+      ListNpyFiles(dump, within + name + "/", depth + 1, seen);
     } else if (IsNpyName(name)) {
       dump.entries.push_back(
           NpyEntry({within + name.substr(0, name.size() - 4)}, std::nullopt, folder + name));
@@ -102,7 +104,8 @@ Dump OpenDump(const std::string& path) {
     ReadIndex(dump);
   } else {
     dump.ordered = false;
-    ListNpyFiles(dump, "", 0);
+    std::set<std::string> seen;
+    ListNpyFiles(dump, "", 0, seen);
     TakeOrderFromNumbers(dump);
   }
   if (dump.entries.empty()) {

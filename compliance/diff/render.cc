@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -19,7 +20,7 @@ Value Figure(long double number) {
   if (std::isnan(number)) return "nan";
   if (std::isinf(static_cast<double>(number))) return number > 0 ? "inf" : "-inf";
   const auto near = static_cast<double>(number);
-  if (near != number && number == std::trunc(number) && number >= -0x1p63L && number < 0x1p64L)
+  if (std::abs(number) > 0x1p24L && number == std::trunc(number) && number >= -0x1p63L && number < 0x1p64L)
     return number < 0 ? Value(static_cast<int64_t>(number)) : Value(static_cast<uint64_t>(number));
   return static_cast<float>(near) == near ? Value(static_cast<float>(near)) : Value(near);
 }
@@ -37,8 +38,11 @@ std::string DescribeInputs(const Difference& found) {
                                                              : " differs"));
   }
   const std::optional<bool> agree = found.InputsAgree();
+  const bool some =
+      std::ranges::any_of(found.inputs, [](const Difference::Input& input) { return input.agrees == true; });
+  const char* unsure = some ? "agreed as far as known" : "unknown";
   return fmt::format("  inputs {}: {}\n",
-                     !agree   ? "unknown"
+                     !agree   ? unsure
                      : *agree ? "agreed"
                               : "differed",
                      fmt::join(parts, ", "));
@@ -105,6 +109,7 @@ Value ToValue(const Difference& found) {
 std::string RenderText(const DiffReport& report) {
   std::string text;
   for (const Difference& found : report.differences) text += Describe(found, report, text.empty());
+  for (const std::string& note : report.notes) text += "note: " + Printable(note) + "\n";
   text += fmt::format("{} and {}: {}; {} compared", Printable(report.a), Printable(report.b),
                       report.equal() ? "no difference" : "different", Counted(report.compared, "tensor"));
   if (report.only_in_a > 0) text += fmt::format(", {} only in the first", report.only_in_a);
@@ -121,7 +126,8 @@ std::string RenderJson(const DiffReport& report) {
                               {"compared", report.compared},
                               {"only_in_a", report.only_in_a},
                               {"only_in_b", report.only_in_b},
-                              {"differences", std::move(differences)}}) +
+                              {"differences", std::move(differences)},
+                              {"notes", Value::Array(report.notes.begin(), report.notes.end())}}) +
          "\n";
 }
 

@@ -28,7 +28,7 @@ void ForEachWord(std::string_view text, const Take& take) {
 
 template <class Number>
 Number ParseNumber(std::string_view word) {
-  const std::string_view digits = word.substr(word.starts_with('+') ? 1 : 0);
+  const std::string_view digits = word.substr(word.starts_with('+') && !word.starts_with("+-") ? 1 : 0);
   Number number{};
   const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
   if (error != std::errc() || end != digits.data() + digits.size())

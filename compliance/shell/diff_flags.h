@@ -55,8 +55,11 @@ struct DiffFlags {
 // Throws an Error if the file to be written is one that is read.
 inline void RefuseToOverwrite(const std::string& output, std::initializer_list<std::string> inputs) {
   for (const std::string& input : inputs) {
-    if (std::error_code ignored; std::filesystem::equivalent(output, input, ignored))
-      throw Error(output + " is an input, and would be overwritten; name another file");
+    std::error_code ignored;
+    const bool of_a_dump = output.ends_with(".npy") || output.ends_with("index.jsonl");
+    if (std::filesystem::equivalent(output, input, ignored) ||
+        (of_a_dump && std::filesystem::exists(output, ignored)))
+      throw Error(output + " is an input or part of a dump, and would be overwritten; name another file");
   }
 }
 

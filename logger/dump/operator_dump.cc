@@ -29,7 +29,10 @@ class OperatorDump::Open {
   bool Wants(int64_t step) const { return steps_.Has(step); }
 
   void SetStep(int64_t step) {
-    if (std::exchange(step_, step) != step) names_of_step_.clear();
+    if (step == step_) return;
+    if (unflushed_) Flush();
+    step_ = step;
+    names_of_step_.clear();
   }
 
   Status Record(const TensorOrigin& origin, const TensorView& tensor, std::span<const TensorView> inputs) {
@@ -48,11 +51,13 @@ class OperatorDump::Open {
   Status Flush() {
     names_of_step_.clear();
     unflushed_ = false;
-    if (!Wants(step_)) return {};
-    Status status = Noted("step " + std::to_string(step_), Attempt([&] { WaitForCopies(); }));
-    for (size_t i = 0; status.ok() && i < slots_.size(); ++i) {
-      const Slot& slot = slots_[i];
-      status = Noted(slot.origin.name, Attempt([&] { files_.Write(step_, slot.origin, slot.copy.view()); }));
+    const bool wanted = Wants(step_);
+    Status status =
+        wanted ? Noted("step " + std::to_string(step_), Attempt([&] { WaitForCopies(); })) : Status();
+    for (Slot& slot : slots_) {
+      if ((std::exchange(slot.fresh, false) || slot.captured) && wanted && status.ok())
+        status =
+            Noted(slot.origin.name, Attempt([&] { files_.Write(step_, slot.origin, slot.copy.view()); }));
     }
     return status;
   }
@@ -70,6 +75,8 @@ class OperatorDump::Open {
   struct Slot {
     TensorOrigin origin;
     internal::HostCopy copy;
+    bool fresh = false;
+    bool captured = false;  // Each replay fills it.
   };
 
   void Take(const TensorOrigin& origin, const TensorView& tensor) {
@@ -87,14 +94,19 @@ class OperatorDump::Open {
       slots_.push_back({origin, internal::HostCopy(tensor)});
       slot_by_name_[origin.name] = slots_.size() - 1;
     }
-    internal::HostCopy& copy = slots_[slot_by_name_[origin.name]].copy;
+    Slot& slot = slots_[slot_by_name_[origin.name]];
+    internal::HostCopy& copy = slot.copy;
     if (!copy.Fits(tensor)) {
       throw Error("its layout or device has changed from " + LayoutOf(copy.view()) + " to " +
                   LayoutOf(tensor) + "; in a lazy dump both must stay, so give it another name");
     }
     copy.Fill(tensor);
     // What is only captured has no values before a replay, after which the caller flushes.
-    if (!tensor.on_gpu || !tensor.link->IsCapturing(tensor.stream)) unflushed_ = true;
+    if (tensor.on_gpu && tensor.link->IsCapturing(tensor.stream)) {
+      slot.captured = true;
+    } else {
+      unflushed_ = slot.fresh = true;
+    }
     if (tensor.on_gpu) links_.insert(tensor.link);
   }
 

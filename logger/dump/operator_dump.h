@@ -45,7 +45,8 @@ class OperatorDump {
 
   bool Wants(int64_t step) const;
 
-  // The step of what is written from now on; 0 at first.
+  // The step of what is written from now on; 0 at first. A lazy dump first flushes what the last step has
+  // left.
   void SetStep(int64_t step);
 
   // `inputs` go with the first names of `origin.inputs`, and are written if the options ask for them and the
@@ -54,8 +55,8 @@ class OperatorDump {
   Status Record(const TensorOrigin& origin, const TensorView& tensor,
                 std::span<const TensorView> inputs = {});
 
-  // In a lazy dump, if the step is wanted: waits once for the GPU, and writes the latest copy of every
-  // tensor. Call it after a replay, and destroy the graph before the dump.
+  // In a lazy dump, if the step is wanted: waits once for the GPU, and writes what a graph holds and what was
+  // recorded since the last flush. Call it after a replay, and destroy the graph before the dump.
   Status Flush();
 
   // Flushes what was recorded since the last Flush.

@@ -75,9 +75,10 @@ class SummaryWriter::Open {
       changed_.notify_all();
     });
     const std::scoped_lock lock(mutex_);
-    if (!status.ok())
-      failure_.Update(Status::Failure("the summary '" + std::string(tag) + "' is lost: " + status.message()));
-    return failure_;
+    if (status.ok()) return failure_;
+    Status refusal = Status::Failure("the summary '" + std::string(tag) + "' is lost: " + status.message());
+    first_refusal_.Update(refusal);
+    return refusal;
   }
 
   Status Flush() {
@@ -108,6 +109,7 @@ class SummaryWriter::Open {
     changed_.notify_all();
     thread_.join();
     failure_.Update(Attempt([&] { file_.Close(); }));
+    failure_.Update(first_refusal_);
     return failure_;
   }
 
@@ -162,6 +164,7 @@ class SummaryWriter::Open {
   size_t settled_ = 0;  // The GPU has had its chance to deliver this many items.
   bool closing_ = false;
   Status failure_;
+  Status first_refusal_;
   std::thread thread_;
 };
 

@@ -13,7 +13,8 @@ namespace mlcomply {
 // The caller copies, and a thread of the writer's own writes, in the order of the calls. A tensor on a GPU is
 // copied by its stream, without a wait unless 1 GiB is under way; for a graph, add it after the replay.
 //
-// The Add functions and Flush are safe from any thread. A failure is returned by the next call, and by Close.
+// The Add functions and Flush are safe from any thread. A call that is refused says so, and a failure to
+// write is returned by later calls; Close returns either.
 class SummaryWriter {
  public:
   // A writer that is off, and whose calls do nothing.

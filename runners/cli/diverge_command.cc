@@ -26,7 +26,7 @@ struct DivergeCommand {
         ->excludes(dump);
     command
         .add_option("--input_file", options.input_file,
-                    "Images as .npy or on one line; one image of ones by default")
+                    "Images as .npy or as text; one image of ones by default")
         ->type_name("FILE");
     command.add_flag("--training", options.training, "Batch norm uses the batch's statistics");
     command.add_option("--output_tensor", output_tensor, "With 1, write the reference's tensors")
@@ -46,13 +46,12 @@ struct DivergeCommand {
     if (!output_tensor) options.tensor_output_file.clear();
     options.diff = flags.Options();
     for (const std::string& output : {flags.output_file, options.tensor_output_file, graph}) {
-      compliance::RefuseToOverwrite(output, {options.tensor_file, options.input_file, options.diff.topo_file,
-                                             WeightsIn(options.model_dir)});
+      compliance::RefuseToOverwrite(output,
+                                    {options.tensor_file, options.input_file, options.diff.topo_file,
+                                     WeightsIn(options.model_dir), options.model_dir + "/model.json"});
     }
     const Divergence found = Diverge(options);
     std::cout << flags.Render(found.report) << std::flush;
-    if (!found.report.equal() && found.report.differences[0].origin.name == "input")
-      std::cerr << "mlcomply-run: the dump was made from another input; name that with --input_file\n";
     if (!flags.output_file.empty()) compliance::WriteWholeFile(flags.output_file, flags.Render(found.report));
     if (!graph.empty()) compliance::WriteWholeFile(graph, found.dot);
     return found.report.equal() ? 0 : kFailed;

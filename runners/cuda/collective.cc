@@ -3,6 +3,8 @@
 
 #include <nccl.h>
 
+#include <utility>
+
 #include "logger/status.h"
 
 namespace mlcomply::runners::cuda {
@@ -25,7 +27,9 @@ Collective::Collective(Ranks& ranks) {
   communicator_ = communicator;
 }
 
-Collective::~Collective() { ncclCommAbort(static_cast<ncclComm_t>(communicator_)); }
+void Collective::Abort() {
+  if (communicator_ != nullptr) ncclCommAbort(static_cast<ncclComm_t>(std::exchange(communicator_, nullptr)));
+}
 
 void Collective::QueueMean(void* values, size_t count, bool half, cudaStream_t stream) const {
   if (count == 0) return;

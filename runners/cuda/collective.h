@@ -15,8 +15,10 @@ class Collective {
   explicit Collective(Ranks& ranks);
   Collective(const Collective&) = delete;
   Collective& operator=(const Collective&) = delete;
-  // Never waits for another rank. Destroy the graphs that use it first.
-  ~Collective();
+  ~Collective() { Abort(); }
+
+  // Ends the exchanges under way, and never waits for another rank. Destroy the graphs that use it first.
+  void Abort();
 
   // Of floats or halves, in place. It may be captured.
   void QueueMean(void* values, size_t count, bool half, cudaStream_t stream) const;

@@ -30,6 +30,12 @@ class CudaBackend : public BackendOn<Workspace<T>> {
     return fmt::format("cuda, {}, {}", GpuName(), std::is_same_v<T, __half> ? "fp16" : "fp32");
   }
 
+  void Abandon() override {
+    if (collective_ == nullptr) return;
+    graphs_.clear();
+    collective_->Abort();
+  }
+
  private:
   std::unique_ptr<Exchange> MakeExchange() override {
     auto exchange =
@@ -106,7 +112,7 @@ class CudaBackend : public BackendOn<Workspace<T>> {
     }
   }
 
-  const Collective* collective_ = nullptr;
+  Collective* collective_ = nullptr;
   std::map<std::vector<bool>, CapturedGraph> graphs_;
   int64_t queued_steps_ = 0;
 };

@@ -33,7 +33,7 @@ class GpuExchange : public Exchange {
     Follow(context_.stream(), stream_.get());
   }
 
-  const Collective& collective() const { return collective_; }
+  Collective& collective() { return collective_; }
 
  private:
   template <class Element>

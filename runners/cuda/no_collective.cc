@@ -7,7 +7,7 @@ namespace mlcomply::runners::cuda {
 Collective::Collective(Ranks& /*ranks*/) {
   throw Error("this program was built without NCCL; install it beside the CUDA toolkit, and build again");
 }
-Collective::~Collective() = default;
+void Collective::Abort() {}
 void Collective::QueueMean(void* /*values*/, size_t /*count*/, bool /*half*/, cudaStream_t /*stream*/) const {
 }
 void Collective::Check() const {}

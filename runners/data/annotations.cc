@@ -124,7 +124,7 @@ class Collector : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Collect
     const std::vector<double>& box = entry.box;
     if (box.size() != 4 || box[2] < 0 || box[3] < 0 ||
         !std::ranges::all_of(box, [](double x) { return std::abs(x) < 1e9; }))
-      Lacks("a bbox of left, top, width and height");
+      Lacks("a bbox of four numbers: left, top, width and height");
     loose_.push_back({Whole(entry.image_id, "image_id"),
                       Whole(entry.category_id, "category_id"),
                       {{box[0], box[1], box[2], box[3]}, 0, entry.crowd}});

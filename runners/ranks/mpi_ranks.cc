@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <mpi/mpi.h>
 #include <sched.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -103,6 +104,7 @@ class MpiRanks : public Ranks {
     }
   }
 
+  void ExpectAbort() override { alarm(60); }
   void Abort(int status) override { MPI_Abort(MPI_COMM_WORLD, status); }
 
  private:

@@ -46,6 +46,9 @@ class Ranks {
   virtual void Advance() {}
   virtual void FinishSums() {}
 
+  // After a failure: if there are others, this process is killed unless Abort follows within a minute.
+  virtual void ExpectAbort() {}
+
   // Ends every process of the job, if there are others.
   virtual void Abort(int /*status*/) {}
 

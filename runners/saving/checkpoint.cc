@@ -43,7 +43,6 @@ void SaveCheckpoint(const std::string& folder, Backend& backend, const models::G
     return std::ranges::all_of(tensor.values, [](float value) { return std::isfinite(value); });
   };
   if (!std::ranges::all_of(tensors, is_finite)) return;
-  SaveModel(folder, settings.at("model"), tensors);
   for (models::ParameterId id = 0; id < graph.parameters().size(); ++id) {
     const models::Parameter& parameter = graph.parameters()[id];
     if (IsTrained(parameter))
@@ -56,6 +55,7 @@ void SaveCheckpoint(const std::string& folder, Backend& backend, const models::G
        {"loss_scale", fmt::format("{} {}", position.loss_scale.factor, position.loss_scale.good_steps)}});
   fields[kChecksum] = ChecksumOf(fields, tensors);
   WriteSafetensors(CheckpointIn(folder), tensors, fields);
+  SaveModel(folder, settings.at("model"), std::span(tensors).first(graph.parameters().size()));
 }
 
 Checkpoint::Checkpoint(const std::string& folder) : file_(CheckpointIn(folder)) {

@@ -14,8 +14,8 @@ std::vector<NamedTensor> CollectWeights(Backend& backend, const models::Graph& g
 }
 
 void SaveModel(const std::string& folder, std::string_view model, std::span<const NamedTensor> weights) {
-  WriteSafetensors(WeightsIn(folder), weights, {{"format", "pt"}});
   WriteAtomically(folder + "/model.json", {ToJson(Value::Object{{"model", model}}), "\n"});
+  WriteSafetensors(WeightsIn(folder), weights, {{"format", "pt"}});
 }
 
 std::string ReadModelName(const std::string& folder) {

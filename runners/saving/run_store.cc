@@ -9,7 +9,8 @@
 
 namespace mlcomply::runners {
 
-RunStore::RunStore(const TrainOptions& options) : options_(options.saving), ranks_(*options.ranks) {
+RunStore::RunStore(const TrainOptions& options, TextFields settings)
+    : options_(options.saving), ranks_(*options.ranks), settings_(std::move(settings)) {
   if (ranks_.rank() == 0) Open(options);
   ranks_.Broadcast(std::as_writable_bytes(std::span(&start_, 1)));
   saved_steps_ = start_.steps;
@@ -22,16 +23,21 @@ void RunStore::Open(const TrainOptions& options) {
       throw Error(CheckpointIn(folder) +
                   ": an earlier run has saved it; add --resume, or choose another --train_dir");
     checkpoint_.emplace(folder);
+    checkpoint_->RequireSettings({{"model", options.model}});
+    checkpoint_->RequireSettings(settings_);
     start_ = checkpoint_->position();
-    checkpoint_->RequireSettings(
-        {{"model", options.model}, {"seed", std::to_string(options.seed.value_or(start_.seed))}});
-    return;
+  } else {
+    start_.seed = options.seed ? *options.seed : std::random_device()();
+    const std::string& path =
+        options_.init_weights.empty() ? options_.backbone_model_path : options_.init_weights;
+    if (!path.empty()) weights_.emplace(compliance::IsFolder(path) ? WeightsIn(path) : path);
   }
-  start_.seed = options.seed ? *options.seed : std::random_device()();
-  const std::string& path =
-      options_.init_weights.empty() ? options_.backbone_model_path : options_.init_weights;
-  if (!path.empty()) weights_.emplace(compliance::IsFolder(path) ? WeightsIn(path) : path);
-  if (!folder.empty()) internal::MakeFolder(folder);
+  AddSetting("seed", std::to_string(options.seed.value_or(start_.seed)));
+  if (folder.empty()) return;
+  // So that a folder that cannot be written is not found an epoch later.
+  internal::MakeFolder(folder);
+  const internal::OutputFile trial(CheckpointIn(folder) + ".part", internal::OutputFile::Existing::kReplace);
+  std::remove(trial.path().c_str());
 }
 
 void RunStore::Fill(Backend& backend, const models::Graph& graph) {
@@ -50,9 +56,9 @@ void RunStore::Fill(Backend& backend, const models::Graph& graph) {
   }
 }
 
-void RunStore::UseSettings(TextFields settings) {
-  if (checkpoint_) checkpoint_->RequireSettings(settings);
-  settings_ = std::move(settings);
+void RunStore::AddSetting(const std::string& name, std::string value) {
+  if (checkpoint_) checkpoint_->RequireSettings({{name, value}});
+  settings_[name] = std::move(value);
 }
 
 void RunStore::Save(Backend& backend, const models::Graph& graph, int64_t steps) {

@@ -11,7 +11,7 @@ namespace mlcomply::runners {
 class RunStore {
  public:
   // Opens the files, and refuses to train over an earlier checkpoint. Everything throws an Error.
-  explicit RunStore(const TrainOptions& options);
+  RunStore(const TrainOptions& options, TextFields settings);
 
   // The seed is the checkpoint's, the options' or a random one.
   const RunPosition& start() const { return start_; }
@@ -19,8 +19,8 @@ class RunStore {
   // Gives the back end its first weights, and its velocities if the run goes on.
   void Fill(Backend& backend, const models::Graph& graph);
 
-  // Those that are saved. They must be the checkpoint's.
-  void UseSettings(TextFields settings);
+  // Like those of the constructor, it is saved and must be the checkpoint's.
+  void AddSetting(const std::string& name, std::string value);
 
   bool IsDue(int64_t steps) const {
     return options_.save_model_steps && steps % *options_.save_model_steps == 0;

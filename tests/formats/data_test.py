@@ -1,6 +1,7 @@
 """ImageNet and COCO, against Pillow and pycocotools."""
 
 import json
+import re
 import subprocess
 
 import numpy as np
@@ -107,9 +108,25 @@ def test_a_short_resnet_log_lacks_only_the_target(tmp_path):
     assert [each["key"] for each in findings if each["severity"] == "error"] == ["eval_accuracy"]
 
 
+@pytest.mark.parametrize("ruleset", ["0.6.0", "0.7.0", "1.0.0"])
+@pytest.mark.parametrize(
+    ("model", "make"),
+    [("ssd300", make_coco), ("resnet50_v1.5", lambda folder, count: make_imagenet(folder, 1, count, 1))],
+)
+def test_a_log_of_an_older_round_passes_once_it_is_edited_to_a_success(tmp_path, model, make, ruleset):
+    flags = "--device cpu --batch_size 1 --num_batches 1 --num_eval_batches 1 --ml_perf_compliance_logging --ruleset"
+    text = run(RUN, "train --model", model, flags, ruleset, "--data_dir", make(tmp_path, 1)).stdout
+    (tmp_path / "log").write_text(
+        re.sub(r'(eval_accuracy.*?"value": )[^,]+', r"\g<1>0.8", text).replace("aborted", "success")
+    )
+    run(CHECKER, "check --ruleset", ruleset, tmp_path / "log")
+
+
 def test_an_ssd_log_has_every_tag_of_its_round(tmp_path):
     flags = "--model ssd300 --data_name synthetic --batch_size 2 --num_batches 2 --num_eval_batches 1"
-    run(RUN, "train", flags, "--ml_perf_compliance_logging --log_file", tmp_path / "log")
+    assert (
+        "ignoring" not in run(RUN, "train", flags, "--ml_perf_compliance_logging --log_file", tmp_path / "log").stderr
+    )
     run(CHECKER, "check --ruleset 0.5.0 --level 2", tmp_path / "log")
     logged = {line.split(") ", 1)[1].split()[0].rstrip(":") for line in (tmp_path / "log").read_text().splitlines()}
     assert logged == {row.split()[0] for row in run(CHECKER, "tags ssd300").stdout.splitlines()[1:]}

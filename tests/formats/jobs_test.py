@@ -60,7 +60,8 @@ def test_a_damaged_or_foreign_checkpoint_is_named_and_kept(tmp_path):
     path = tmp_path / "checkpoint.safetensors"
     whole = path.read_bytes()
     assert "add --resume" in run(*flags, status=2).stderr
-    assert 'momentum is "0.9", not "0.5"' in run(*flags, "--resume --momentum 0.5", status=2).stderr
+    refused = run(*flags, "--resume --momentum 0.5 --ml_perf_compliance_logging", status=2)
+    assert 'momentum is "0.9", not "0.5"' in refused.stderr and not refused.stdout
     assert (
         'model is "fashion_resnet"' in run(RUN, "train --model ssd300 --resume --train_dir", tmp_path, status=2).stderr
     )

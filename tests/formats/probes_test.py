@@ -144,7 +144,10 @@ def test_diverge_finds_no_difference_in_its_own_tensors_and_marks_one_that_is_ed
     run(RUN, "train", SMALL, "--num_batches 3 --train_dir model")
     run(RUN, "train", SMALL, "--num_batches 1 --init_weights model --dump_dir dump --dump_inputs")
     diverge = (RUN, "diverge --model_dir model --tensor_file")
-    assert "--input_file" in run(*diverge, "dump", status=1).stderr
+    assert "--input_file" in run(*diverge, "dump", status=1).stdout
+    assert "add --training" in run(*diverge, "dump --input_file dump/000000_input.npy", status=1).stdout
+    saved(tmp_path / "renamed", input=np.ones((1, 1, 28, 28)), output=np.ones((1, 10)))
+    assert "names such as output" in run(*diverge, "renamed", status=2).stderr
     replay = "--training --input_file dump/000000_input.npy"
     assert "no difference" in run(*diverge, "dump", replay, "--output_tensor 1").stdout
     run(*diverge, "tensor_output_py", replay)
@@ -153,3 +156,29 @@ def test_diverge_finds_no_difference_in_its_own_tensors_and_marks_one_that_is_ed
     assert "layer2.0.bn2" in run(*diverge, "dump", replay, "--graph net.dot", status=1).stdout
     (marked,) = [line for line in (tmp_path / "net.dot").read_text().splitlines() if "first difference" in line]
     assert "layer2.0.bn2" in marked and "layer2.0.bn2" in (tmp_path / "diff.txt").read_text()
+
+
+def test_a_lazy_dump_keeps_each_steps_own_tensors_without_a_flush(tmp_path):
+    with mlcomply.OperatorDump(tmp_path, lazy=True, steps="1-2") as dump:
+        dump.record("early", np.array(9))
+        for step in range(4):
+            dump.set_step(step)
+            dump.record("x", np.array(step))
+    assert load_dump(tmp_path) == {(1, "x"): 1, (2, "x"): 2}
+
+
+def test_diff_says_what_its_verdict_does_not_cover(tmp_path):
+    with mlcomply.OperatorDump(tmp_path / "steps") as dump:
+        for step in range(2):
+            dump.set_step(step)
+            dump.record("x", np.array(0))
+            dump.record("y", np.array(step), op="add", inputs=["x", "w"])
+    flat = saved(tmp_path / "flat", x=0, y=0)
+    result = mlcomply.diff(tmp_path / "steps", flat)
+    assert result.equal and "only step 0" in result.notes[0]
+    assert mlcomply.diff(tmp_path / "steps", flat, step=1).differences[0].inputs_agree is None
+    for side, value in (("a", 2**30), ("b", 2**30 + 1)):
+        (saved(tmp_path / side, x=0) / "more").symlink_to(saved(tmp_path / f"{side}_more", y=np.int32(value)))
+    text = run(CHECKER, "diff", tmp_path / "a", tmp_path / "b", status=1).stdout
+    assert "1073741824 against 1073741825" in text and "--topo_file" in text
+    run(CHECKER, "diff", flat, flat, "--output_file", flat / "x.npy", status=2)

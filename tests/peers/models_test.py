@@ -1,5 +1,6 @@
 """The models and probes beside PyTorch, timm and the official checker."""
 
+import copy
 import json
 import subprocess
 import sys
@@ -59,6 +60,20 @@ def test_pytorchs_types_are_dumped(tmp_path, dtype):
     with mlcomply.OperatorDump(tmp_path) as dump:
         dump.record("x", tensor)
     assert (load_dump(tmp_path)[0, "x"] == tensor.float().numpy()).all()
+
+
+def test_unusual_tensors_and_modules_are_dumped(tmp_path):
+    network = torch.nn.Sequential(torch.nn.Embedding(3, 4, sparse=True), torch.nn.TransformerEncoderLayer(4, 1, 4))
+    with mlcomply.OperatorDump(tmp_path) as dump:
+        dump.record("negated", torch.tensor([1 + 2j]).conj().imag)
+        dump.record("packed", torch.quantize_per_tensor(torch.arange(6.0).view(2, 3), 1, 0, torch.quint4x2))
+        dump.watch(network, backward=True)
+        for each in (network, copy.deepcopy(network)):
+            each(torch.tensor([0, 2])).sum().backward()
+    found = {name: array.tolist() for (_, name), array in load_dump(tmp_path).items()}
+    assert (found["negated"], found["packed"]) == ([-2], [[0, 1, 2], [3, 4, 5]])
+    assert {"1.self_attn", "0.weight.grad"} <= found.keys() and "1" not in found
+    assert (tmp_path / "operators.txt").read_text().count("operator=input") == 1
 
 
 def test_detections_are_those_of_torchvisions_suppression():

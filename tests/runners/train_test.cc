@@ -183,7 +183,7 @@ BOOST_AUTO_TEST_CASE(StrippingLeavesThePlanThatNeverHadSummaries) {
 BOOST_AUTO_TEST_CASE(EvaluationsFollowEachRoundsSchedule) {
   const auto evaluations = [](const char* model, Round round, int64_t batch) {
     const Recipe& recipe = FindRecipe(model);
-    const Method method = ChooseMethod(recipe, {Usage::kTraining, round}, batch, {});
+    const Method method = ChooseMethod(recipe, {{Usage::kTraining, round}, batch, recipe.train_examples}, {});
     Strings steps;
     for (int64_t step = 0; steps.size() < 3;)
       steps.push_back(std::to_string(step = method.NextEvaluation(step, batch, recipe.train_examples)));

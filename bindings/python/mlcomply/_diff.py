@@ -27,6 +27,7 @@ class Diff:
     equal: bool
     compared: int
     differences: list[Difference]
+    notes: list[str]
     json: dict[str, Any] = field(repr=False)  # All that --format json prints.
 
 
@@ -56,4 +57,4 @@ def diff(
         ignore_missing=ignore_missing,
     )
     found = [Difference(**{each.name: one[each.name] for each in fields(Difference)}) for one in answer["differences"]]
-    return Diff(answer["verdict"] == "equal", answer["compared"], found, answer)
+    return Diff(answer["verdict"] == "equal", answer["compared"], found, answer["notes"], answer)

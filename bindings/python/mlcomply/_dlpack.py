@@ -33,6 +33,17 @@ _capsule_pointer = ctypes.PYFUNCTYPE(ctypes.POINTER(_Tensor), ctypes.py_object, 
 )
 
 
+def _plain(torch: Any, tensor: Any) -> Any:
+    """The values of a PyTorch tensor, in a form that DLPack can tell."""
+    if tensor.is_quantized:
+        bits = {torch.quint4x2: 4, torch.quint2x4: 2}.get(tensor.dtype)
+        if bits is None:
+            return tensor.int_repr()
+        shifts = torch.arange(0, 8, bits, dtype=torch.uint8)
+        return (tensor.int_repr().view(-1, 1) >> shifts).flatten()[: tensor.numel()].view(tensor.shape) % 2**bits
+    return tensor.detach().to_dense().resolve_conj().resolve_neg()
+
+
 class Borrowed:
     """It keeps the tensor alive until a copy is queued, and the stream's order does from then on."""
 
@@ -41,9 +52,8 @@ class Borrowed:
     def __init__(self, tensor: Any) -> None:
         if not hasattr(tensor, "__dlpack__"):
             raise TypeError(f"a {type(tensor).__name__} is no tensor; give an array of NumPy, PyTorch or the like")
-        self._tensor = tensor.detach() if getattr(tensor, "requires_grad", False) else tensor
-        if getattr(self._tensor, "is_quantized", False):
-            self._tensor = self._tensor.int_repr()
+        torch = sys.modules.get("torch")
+        self._tensor = _plain(torch, tensor) if torch and isinstance(tensor, torch.Tensor) else tensor
         device_type = self._tensor.__dlpack_device__()[0]
         self.on_gpu = device_type in (_CUDA, _CUDA_MANAGED)
         if not self.on_gpu and device_type not in (_CPU, _CUDA_HOST):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 import weakref
 from collections import Counter
@@ -18,7 +19,7 @@ def _tensors_in(value: Any) -> list[Any]:
 
 
 class Watch:
-    """A module's output has the module's name. A name that comes again in a pass gets #2, #3 and so on."""
+    """A module's output has its name, if none of its own modules ran. A name that comes again gets #2 and so on."""
 
     def __init__(
         self, network: Any, record: Callable[..., None], active: Callable[[], bool], inputs: bool, backward: bool
@@ -26,10 +27,11 @@ class Watch:
         self._record, self._active, self._dumps_inputs, self._backward = record, active, inputs, backward
         self._uses: Counter[str] = Counter()
         self._names: dict[int, tuple[weakref.ref[Any], int, str]] = {}
-        self._inputs: dict[str, Any] = {}
+        self._outputs = 0
+        self._open: list[tuple[int, list[tuple[str | None, Any]]]] = []
         self._hooks = [network.register_forward_pre_hook(self._begin_pass, with_kwargs=True)]
         for name, module in network.named_modules():
-            if next(module.children(), None) is None:
+            if "parametrizations" not in name.split("."):
                 op = name or type(module).__name__
                 self._hooks += [
                     module.register_forward_pre_hook(functools.partial(self._before, op)),
@@ -38,6 +40,12 @@ class Watch:
         for name, parameter in network.named_parameters():
             if backward and parameter.requires_grad:
                 self._hooks.append(parameter.register_hook(self._gradient_hook(name, name.rpartition(".")[0] or name)))
+
+    def __deepcopy__(self, _memo: object) -> Watch:
+        """A copy of the network is not watched."""
+        idle = copy.copy(self)
+        idle._active, idle._open, idle._uses, idle._names = lambda: False, [], Counter(), {}
+        return idle
 
     def remove(self) -> None:
         for hook in self._hooks:
@@ -64,6 +72,7 @@ class Watch:
     def _begin_pass(self, _network: Any, arguments: Any, keywords: Any) -> None:
         self._uses.clear()
         self._names.clear()
+        self._open.clear()
         for tensor in _tensors_in((arguments, keywords)) if self._active() else ():
             self._record(self._name(tensor, "input"), tensor, op="input", type="Input")
 
@@ -71,17 +80,20 @@ class Watch:
         if not self._active():
             return
         overwritten = self._dumps_inputs and getattr(module, "inplace", False)
-        self._inputs = {
-            self._known_name(tensor) or self._name(tensor, op + ".input"): tensor.clone() if overwritten else tensor
-            for tensor in _tensors_in(arguments)
-        }
-        for name, tensor in (*module.named_parameters(), *module.named_buffers()):
-            if tensor.is_floating_point():
-                self._inputs[f"{op}.{name}"] = tensor.clone() if self._dumps_inputs else tensor
+        read = [(self._known_name(each), each.clone() if overwritten else each) for each in _tensors_in(arguments)]
+        for name, buffer in module.named_buffers(recurse=False):
+            if buffer.is_floating_point():
+                read.append((f"{op}.{name}", buffer.clone() if self._dumps_inputs else buffer))
+        self._open.append((self._outputs, read))
 
     def _after(self, op: str, module: Any, _arguments: Any, output: Any) -> None:
-        inputs, self._inputs = self._inputs, {}
-        for tensor in _tensors_in(output) if self._active() else ():
+        earlier_outputs, read = self._open.pop() if self._open else (None, [])
+        if earlier_outputs != self._outputs:
+            return
+        self._outputs += 1
+        inputs = {name or self._unique(op + ".input"): tensor for name, tensor in read}
+        inputs |= {f"{op}.{name}": parameter for name, parameter in module.named_parameters()}
+        for tensor in _tensors_in(output):
             name = self._name(tensor, op)
             self._record(name, tensor, op=op, type=type(module).__name__, inputs=inputs)
             if self._backward and tensor.requires_grad:
