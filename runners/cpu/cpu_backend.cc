@@ -79,7 +79,11 @@ std::unique_ptr<Backend> MakeCpuBackend(const models::Graph& graph, int64_t batc
   if (batch_size < 1) throw Error("the batch size must be at least 1");
   if (channel_block == 0) channel_block = cpu::NativeChannelBlock();
   if (channel_block != 8 && channel_block != 16) throw Error("the channel block must be 8 or 16");
-  return std::make_unique<cpu::CpuBackend>(graph, batch_size, channel_block);
+  return std::make_unique<cpu::CpuBackend>(graph, batch_size, channel_block, false);
+}
+
+std::unique_ptr<Backend> MakeReferenceBackend(const models::Graph& graph, int64_t batch_size) {
+  return std::make_unique<cpu::CpuBackend>(graph, batch_size, cpu::NativeChannelBlock(), true);
 }
 
 }  // namespace mlcomply::runners

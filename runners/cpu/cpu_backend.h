@@ -14,6 +14,9 @@ namespace mlcomply::runners {
 std::unique_ptr<Backend> MakeCpuBackend(const models::Graph& graph, int64_t batch_size,
                                         int64_t channel_block = 0);
 
+// The same without Winograd's convolutions, which round more.
+std::unique_ptr<Backend> MakeReferenceBackend(const models::Graph& graph, int64_t batch_size);
+
 // For the back ends made afterwards on this thread, unless OMP_NUM_THREADS is set.
 void LimitCpuThreads(int count);
 

@@ -3,11 +3,7 @@
 #include <numeric>
 #include <type_traits>
 
-#if defined(__x86_64__) && !defined(__clang__)
-#define MLCOMPLY_VECTORISED __attribute__((flatten, target_clones("avx2", "default")))
-#else
-#define MLCOMPLY_VECTORISED
-#endif
+#include "runners/cpu/vectorised.h"
 
 namespace mlcomply::runners::cpu {
 namespace {

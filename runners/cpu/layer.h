@@ -23,6 +23,10 @@ std::unique_ptr<Layer> MakeConvolution(Workspace& workspace, Activation& input, 
                                        models::Window window, models::ParameterId weights,
                                        std::optional<models::ParameterId> bias);
 
+// Null where the direct convolution is faster.
+std::unique_ptr<Layer> MakeWinogradIfFaster(Workspace& workspace, Activation& input, Activation& output,
+                                            const models::Convolution& op);
+
 std::unique_ptr<Layer> MakeBatchNorm(Workspace& workspace, Activation& input, Activation& output,
                                      const models::BatchNorm& op, Epilogue epilogue);
 

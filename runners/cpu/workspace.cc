@@ -17,10 +17,12 @@ Layout ChannelsLast(const Layout& like, int64_t image_stride) {
 
 }  // namespace
 
-Workspace::Workspace(Host& host, const models::Graph& graph, int64_t batch_size, int64_t channel_block)
+Workspace::Workspace(Host& host, const models::Graph& graph, int64_t batch_size, int64_t channel_block,
+                     bool rounds_least)
     : graph_(graph),
       batch_size_(batch_size),
       channel_block_(channel_block),
+      rounds_least_(rounds_least),
       threads_(CountThreads()),
       arena_(host.arena()),
       weights_(graph.parameters().size()) {}
@@ -45,6 +47,11 @@ Weights& Workspace::MakeWeights(models::ParameterId id, const Layout& plain, con
 Weights& Workspace::MakeVector(models::ParameterId id, int64_t size) {
   const Layout layout = MakeLayout({size}, Format::a);
   return MakeWeights(id, layout, layout);
+}
+
+// What is left behind has never been touched, and so takes no memory.
+void Workspace::ReserveScratch(size_t bytes) {
+  if (bytes > scratch_bytes_) scratch_ = arena_.Allocate(scratch_bytes_ = bytes);
 }
 
 float* Workspace::AddGradient(Activation& input) {

@@ -59,9 +59,11 @@ class Workspace {
   using Activation = cpu::Activation;
 
   // Activations are stored as batch, channel block, height, width, channel within the block.
-  Workspace(Host& host, const models::Graph& graph, int64_t batch_size, int64_t channel_block);
+  Workspace(Host& host, const models::Graph& graph, int64_t batch_size, int64_t channel_block,
+            bool rounds_least);
 
   int64_t channel_block() const { return channel_block_; }
+  bool rounds_least() const { return rounds_least_; }
   int64_t threads() const { return threads_; }
   const dnnl::engine& engine() const { return engine_; }
   Arena& arena() { return arena_; }
@@ -73,6 +75,10 @@ class Workspace {
   Activation MakeInput(ImageShape shape);
   Weights& MakeWeights(models::ParameterId id, const Layout& plain, const Layout& layout);
   Weights& MakeVector(models::ParameterId id, int64_t size);
+
+  // What any layer may use during one of its own passes. It moves until all layers are made.
+  void ReserveScratch(size_t bytes);
+  float* scratch() const { return scratch_; }
 
   // A new buffer among the input's gradients, or null if it needs none.
   float* AddGradient(Activation& input);
@@ -105,6 +111,7 @@ class Workspace {
   const models::Graph& graph_;
   const int64_t batch_size_;
   const int64_t channel_block_;
+  const bool rounds_least_;
   const int64_t threads_;
   dnnl::engine engine_{dnnl::engine::kind::cpu, 0};
   dnnl::stream stream_{engine_};
@@ -112,6 +119,8 @@ class Workspace {
   BufferPool<float> pool_{[this](size_t bytes) { return arena_.Allocate(bytes); }};
   std::vector<Weights> weights_;
   int64_t largest_activation_ = 0;
+  float* scratch_ = nullptr;
+  size_t scratch_bytes_ = 0;
   std::vector<float> inspected_;
   std::vector<float> plain_;
 };

@@ -19,6 +19,29 @@ BOOST_AUTO_TEST_CASE(GradientsOfFashionResNetMatchFiniteDifferences) {
   ExpectFiniteDifferences(Trial(models::FashionResNet()), 1);
 }
 
+BOOST_AUTO_TEST_CASE(WinogradsConvolutionsGiveTheDirectOnesGradients) {
+  Graph graph({61, 54, 3});
+  models::NodeId node = graph.AddConvolution("stem", Graph::kInput, 70, {});
+  node = graph.AddConvolution("plain", node, 64, {3, 1, 1});
+  node = graph.AddRelu("relu", graph.AddBiasedConvolution("biased", node, 85, {3, 1, 1}));
+  graph.AddDense("fc", graph.AddGlobalAveragePool("mean", node), 5);
+  const Trial direct(graph, [](const Graph& network) { return MakeReferenceBackend(network, kBatch); });
+  const auto train = [](const Trial& trial) {
+    const Plan step = trial.backend->PlanStep(trial.examples, kSettings);
+    step.Run();
+    step.Run();
+  };
+  train(direct);
+  for (const int64_t block : {8, 16}) {
+    const Trial fast(graph, OnCpu(block));
+    train(fast);
+    for (size_t id = 0; id < graph.parameters().size(); ++id) {
+      const double error = RelativeError(fast.backend->GetGradient(id), direct.backend->GetGradient(id));
+      BOOST_TEST((error > 0 && error < 2e-3), graph.parameters()[id].name << ": " << error);
+    }
+  }
+}
+
 BOOST_AUTO_TEST_CASE(AStepAppliesMomentumAndDecaysOnlyWeights) {
   for (const auto& [id, decay] : {std::pair(0, 0.01), {1, 0.0}}) {
     const Trial fresh(EveryOperator());

@@ -1,0 +1,12 @@
+// A function so marked is compiled for old processors and for those with AVX2, and chosen when the program
+// starts.
+#pragma once
+
+#if defined(__x86_64__) && !defined(__clang__)
+#define MLCOMPLY_VECTORISED __attribute__((flatten, target_clones("avx2", "default")))
+// With fused multiply-adds, which round otherwise.
+#define MLCOMPLY_FUSED __attribute__((flatten, target_clones("arch=x86-64-v3", "default")))
+#else
+#define MLCOMPLY_VECTORISED
+#define MLCOMPLY_FUSED
+#endif
