@@ -85,7 +85,7 @@ class ValueRef {
   template <class T>
   requires Text<T> || Sequence<T> || std::same_as<T, Value>
   constexpr ValueRef(const T& referent)
-      : referent_(&referent),
+      : referent_(static_cast<const void*>(&referent)),
         copy_([](const void* erased) { return Copy(*static_cast<const T*>(erased)); }) {}
 
   bool is_scalar() const { return copy_ == nullptr; }

@@ -26,12 +26,19 @@ Checker MakeChecker(Flags& flags, CheckOptions options = {}) {
   return Checker(options);
 }
 
+template <class Report>
+void HandOver(const Report& report, char** json) {
+  if (json == nullptr) return;
+  *json = strdup(RenderJson(report).c_str());
+  if (*json == nullptr) throw std::bad_alloc();
+}
+
 template <class Judge>
 int Answer(const char* path, const char* options_json, char** json, const Judge& judge) {
   if (json != nullptr) *json = nullptr;
   return Guarded([&] {
     const auto judged = judge(std::string(&Required(path, "the path")), Flags(options_json));
-    if (json != nullptr && (*json = strdup(RenderJson(judged).c_str())) == nullptr) throw std::bad_alloc();
+    HandOver(judged, json);
     return judged.passed ? Status()
                          : Status::Failure(std::string(kNotCompliant) + "see the findings on " + path);
   });
@@ -83,7 +90,7 @@ int mlcomply_diff(const char* a, const char* b, const char* options_json, char**
     if (const auto step = flags.Take<int64_t>("step", -1); step >= 0) options.step = step;
     flags.Finish();
     const DiffReport report = Diff(&Required(a, "the first path"), &Required(b, "the second path"), options);
-    if (json != nullptr && (*json = strdup(RenderJson(report).c_str())) == nullptr) throw std::bad_alloc();
+    HandOver(report, json);
     equal = report.equal();
     return equal ? Status() : Status::Failure(RenderText(report));
   });

@@ -32,6 +32,7 @@ std::string Shown(long double number) {
 
 std::string DescribeInputs(const Difference& found) {
   std::vector<std::string> parts;
+  parts.reserve(found.inputs.size());
   for (const Difference::Input& input : found.inputs) {
     parts.push_back(Printable(input.name) + (!input.agrees   ? " is not in both"
                                              : *input.agrees ? " agrees"

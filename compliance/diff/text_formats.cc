@@ -138,7 +138,8 @@ std::vector<TensorOrigin> ReadTopology(const std::string& path) {
     const std::string type(Trimmed(text.substr(0, first)));
     const std::vector<std::string> inputs = Arguments(text.substr(first + 1, middle - first - 1));
     for (std::string& output : Arguments(text.substr(second + 1, text.size() - second - 2))) {
-      if ((edges += inputs.size()) > kMostTopologyEdges) throw Error("the network has over 10 million edges");
+      edges += inputs.size();
+      if (edges > kMostTopologyEdges) throw Error("the network has over 10 million edges");
       origins.push_back({std::move(output), type, type, inputs});
     }
   });

@@ -91,12 +91,14 @@ std::string DescribeOperand(const Operand& operand, const Scene* scene, double s
                           : fmt::format("({}) / {}", formula->text(), ShowNumber(scaled_by));
   const auto& lookup = std::get<Lookup>(operand);
   std::vector<std::string> cases;
+  cases.reserve(lookup.numbers.size());
   for (const auto& [text, number] : lookup.numbers) cases.push_back(ShowNumber(number) + " (" + text + ")");
   return fmt::to_string(fmt::join(cases, " or "));
 }
 
 std::string DescribeExpected(const Condition& condition, const Scene* scene) {
   std::vector<std::string> parts;
+  parts.reserve(condition.tests.size());
   for (const Test& test : condition.tests)
     parts.push_back(DescribeTest(test, condition, scene) + UnitOf(condition.subject));
   return fmt::to_string(fmt::join(parts, " and "));

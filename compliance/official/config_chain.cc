@@ -37,7 +37,7 @@ std::vector<Finding> OnePerCause(const std::vector<Charge>& charges, const Stray
 }
 
 // The official tool looks for a relative path in its own package.
-const std::string& Existing(const std::string& path) {
+std::string Existing(const std::string& path) {
   if (std::error_code ignored; fs::exists(path, ignored)) return path;
   throw Error(path +
               ": there is no such file; give the whole path, as in "

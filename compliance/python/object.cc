@@ -54,7 +54,8 @@ const std::string* TextOf(const Object& object) {
 }
 
 void Heap::Step(size_t steps) {
-  if ((steps_ += steps) > kMaxSteps) throw Unsupported("more than 1,000,000 steps for one record");
+  steps_ += steps;
+  if (steps_ > kMaxSteps) throw Unsupported("more than 1,000,000 steps for one record");
 }
 
 void Heap::Reserve(double bytes) {

@@ -142,6 +142,7 @@ double ReadEndOfMonth(YamlNode node) {
   namespace chrono = std::chrono;
   int year = 0;
   unsigned month = 0;
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the widths rule out an overflow.
   if (std::sscanf(ReadText(node).c_str(), "%4d-%2u", &year, &month) != 2 || !chrono::month(month).ok())
     Fail(node, "a month such as 2025-11 is needed here");
   const chrono::sys_days next((chrono::year(year) / chrono::month(month) + chrono::months(1)) / 1);

@@ -51,7 +51,7 @@ Window MedianWindow(const Result& result) {
 // A run that does not comply stands in for the slowest.
 void ScoreStrong(Result& result) {
   const Indices order = SortedBy(result, MinutesOf);
-  const size_t trimmed = order.size() > 2U * result.benchmark.trimmed ? result.benchmark.trimmed : 0;
+  const size_t trimmed = order.size() > size_t{2} * result.benchmark.trimmed ? result.benchmark.trimmed : 0;
   std::vector<double> minutes;
   std::vector<double> joules;
   for (size_t rank = 0; rank < order.size(); ++rank) {

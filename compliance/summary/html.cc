@@ -99,6 +99,7 @@ class Page {
   void AddResults(const std::vector<Result>& results, const std::string& prefix, const std::string& root) {
     const Table table = ResultTable(results);
     std::vector<size_t> links;
+    links.reserve(results.size());
     for (size_t i = 0; i < results.size(); ++i)
       links.push_back(AddResult(results[i], prefix + table.rows[i][1], root, true));
     if (!results.empty()) AddOverview(RenderTable(table, links));
@@ -148,6 +149,7 @@ std::string RenderHtml(const std::vector<Audit>& audits, const std::vector<std::
     for (const Waiver& waiver : audit.waivers)
       page.AddOverview("<p>In force: " + Escaped(Describe(waiver)) + "</p>");
     std::vector<FindingGroup> own;
+    own.reserve(audit.findings.size());
     for (const Finding& finding : audit.findings) own.push_back({&finding, 0});
     std::ranges::stable_sort(own, {}, [](const FindingGroup& group) { return group.first->severity; });
     page.AddFindings(audit.path, audit.findings, own, audit.path);

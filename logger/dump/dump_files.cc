@@ -44,6 +44,7 @@ std::string Describe(const TensorOrigin& origin, const TensorView& view, const T
   text += fmt::format("\n  layout: {}{} strides={}\n", view.type.name(), ShowShape(view.shape),
                       ShowShape(StridesOf(view)));
   std::vector<std::string> parts;
+  parts.reserve(origin.inputs.size());
   for (const std::string& input : origin.inputs) parts.push_back(Shown(input));
   if (!parts.empty()) text += fmt::format("  inputs: {}\n", fmt::join(parts, ", "));
   std::vector<double> first(std::min<size_t>(first_values, tensor.size()));

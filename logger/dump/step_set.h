@@ -23,7 +23,9 @@ class StepSet {
     const char* const end = at + text.size();
     const auto skip = [&](char mark) {
       while (at != end && *at == ' ') ++at;
-      return at != end && *at == mark && ++at != nullptr;
+      if (at == end || *at != mark) return false;
+      ++at;
+      return true;
     };
     const auto number = [&](int64_t& value) {
       if (skip('-')) return false;

@@ -31,6 +31,7 @@ class RecordingSink : public Sink {
   std::vector<std::string> keys() const {
     const std::scoped_lock lock(mutex_);
     std::vector<std::string> keys;
+    keys.reserve(events_.size());
     for (const Event& event : events_) keys.push_back(event.key);
     return keys;
   }

@@ -101,6 +101,7 @@ std::vector<const Model*> AllModels() {
   Models& models = TheModels();
   const std::scoped_lock lock(models.mutex);
   std::vector<const Model*> all;
+  all.reserve(models.all.size());
   for (const Model& model : models.all) all.push_back(&model);
   return all;
 }

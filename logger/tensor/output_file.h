@@ -24,7 +24,7 @@ class OutputFile {
       : path_(std::move(path)),
         file_(std::fopen(path_.c_str(), existing == Existing::kRefuse ? "wxe" : "we")) {
     if (file_ == nullptr) Fail();
-    std::setbuf(file_, nullptr);
+    std::setvbuf(file_, nullptr, _IONBF, 0);
   }
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;

@@ -76,6 +76,7 @@ class ConfigReader {
     shape.flips_filter = ReadInteger("mode", 0, 1) == 0;
     RequireConsistent(shape, x + "Dims", y + "Dims");
     std::vector<std::string> members;
+    members.reserve(order_.size());
     for (const std::string& name : order_) members.push_back(fmt::format("\"{}\":{}", name, spelt_.at(name)));
     config.text = fmt::format("{{{}}}", fmt::join(members, ","));
     return config;

@@ -34,7 +34,7 @@ void Check(int code) {
 // SLURM_NTASKS would also be set in a batch script that starts one process.
 int LaunchedRanks() {
   for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
-    if (const char* text = std::getenv(name)) return std::atoi(text);
+    if (const char* text = std::getenv(name)) return static_cast<int>(std::strtol(text, nullptr, 10));
   }
   return 1;
 }

@@ -142,8 +142,8 @@ BOOST_AUTO_TEST_CASE(TheRunnerWritesASubmissionWhoseOnlyFaultsAreItsShortRuns) {
                   "mlcomply-run train --data_name synthetic --batch_size 2");
   BOOST_TEST(Shell("compliance/mlcomply score " + root + "/results/*/*").status == 1);
   EXPECT_CONTAINS(Train(train).err, "holds logs already");
-  for (const std::string& arguments : {"score " + root, "audit " + root + "/results",
-                                       "audit " + root + " --report " + root + "/results/*/*/result_0.txt"})
+  const std::string over_a_log = "audit " + root + " --report " + root + "/results/*/*/result_0.txt";
+  for (const std::string& arguments : {"score " + root, "audit " + root + "/results", over_a_log})
     BOOST_TEST(Shell("compliance/mlcomply " + arguments).status == 2, arguments);
 }
 

@@ -87,6 +87,7 @@ BOOST_AUTO_TEST_CASE(ARunLogsItsDeviceValuesAndTrainsAsOnTheCpu) {
 
 BOOST_AUTO_TEST_CASE(TheBenchmarkVerifiesCudnnAndReportsARefusal) {
   std::vector<ConvolutionConfig> configs;
+  configs.reserve(12);
   for (uint64_t seed = 0; seed < 12; ++seed)
     configs.push_back(ParseConvolutionConfig(RandomConvolution(seed, seed >= 9, false)));
   for (ConvolutionConfig& config : configs) config.algorithm = config.half_data ? 1 : 0;

@@ -131,7 +131,8 @@ def test_two_ranks_train_the_demo_to_its_target(tmp_path):
 
 def test_ssd_overfits_a_small_set(tmp_path):
     """Evaluated once, since a run stops at its target."""
-    flags = "--seed 1 --batch_size 4 --num_epochs 400 --eval_every 400 --learning_rate 0.002 --warmup_epochs 30 --decay_epochs 320"
+    flags = "--seed 1 --batch_size 4 --num_epochs 400 --eval_every 400"
+    flags += " --learning_rate 0.002 --warmup_epochs 30 --decay_epochs 320"
     errors = run(RUN, "train --model ssd300", flags, "--data_dir", make_coco(tmp_path, 4)).stderr
     print(errors[-300:])
     assert float(errors.split("mAP ")[-1].split()[0]) > 0.7

@@ -33,7 +33,7 @@ within() {
 
 demo() {
   local log=$scratch/demo$#.log
-  within 50 "$run" train --model fashion_resnet --device cuda --data_dir "$here/data" --seed 1 \
+  within 50 "$run" train --model fashion_resnet --device cuda --data_dir "$scratch/data" --seed 1 \
     --ml_perf_compliance_logging --log_file "$log" "$@" && "$here/bin/mlcomply" check "$log"
 }
 
@@ -101,6 +101,7 @@ check_all() {
   step "operators, both models and NCCL against the CPU" within 150 "$here/bin/gpu_test" --run_test=backend_test,real_gpu_test
   step "deferred summaries, lazy dumps, checkpoints" within 60 "$here/bin/gpu_test" --run_test=probes_test
   deferred_tensor
+  python3 -m tarfile -e "$here/data.tar.xz" "$scratch"
   step "the demo to 90% in fp32" demo --train_dir "$scratch/model"
   step "the demo to 90% in fp16" demo --use_fp16
   step "diverge --against cuda" within 30 "$run" diverge --model_dir "$scratch/model" --against cuda --threshold 1e-4 --rtol 1e-4 \
