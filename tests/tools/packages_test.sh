@@ -73,13 +73,14 @@ from_bazel() {
 printf '%s\n' 'load("@mlcomply//tools/build:repositories.bzl", "offline_repositories")' 'offline_repositories()' >>WORKSPACE
 from_bazel --noenable_bzlmod
 rm WORKSPACE
-overrides=("--override_module=platforms=$("$ROOT/tools/bazel" info install_base)/platforms")
+overrides=()
 external=$("$ROOT/tools/bazel" info output_base)/external
-for module in apple_support bazel_skylib buildozer protobuf rules_cc rules_java rules_license rules_proto rules_python zlib; do
+for module in apple_support buildozer platforms protobuf rules_cc rules_java rules_license rules_proto rules_python zlib; do
   mkdir -p "$scratch/modules/$module"
   if [[ -d $external/$module ]]; then cp -rL "$external/$module/." "$scratch/modules/$module"; fi
   echo "module(name = '$module')" >"$scratch/modules/$module/MODULE.bazel"
   overrides+=("--override_module=$module=$scratch/modules/$module")
 done
-from_bazel --enable_bzlmod --lockfile_mode=off "--registry=file://$scratch/modules" "${overrides[@]}"
+echo 'use_repo(use_extension("//host:extension.bzl", "host_platform"), "host_platform")' >>"$scratch/modules/platforms/MODULE.bazel"
+from_bazel --enable_bzlmod --noenable_workspace --lockfile_mode=off "--registry=file://$scratch/modules" "${overrides[@]}"
 from_pip git "git+file://$ROOT"
