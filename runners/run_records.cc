@@ -92,10 +92,10 @@ void LogSubmission(const Recipe& recipe, Ruleset ruleset, const std::string& org
   Log(tag::kSubmissionOrg, organisation);
   Log(tag::kSubmissionDivision, "closed");
   Log(tag::kSubmissionStatus, "research");
-  Log(tag::kSubmissionPlatform, gpu.empty() ? ProcessorName() : gpu);
+  const std::string hardware = gpu.empty() ? ProcessorName() : gpu;
+  Log(tag::kSubmissionPlatform, hardware);
   if (FormatOf(ruleset) != LineFormat::kV06) return;
-  Log(tag::kSubmissionEntry,
-      Value(Value::Object{{"framework", "mlcomply-run"}, {"hardware", gpu.empty() ? ProcessorName() : gpu}}));
+  Log(tag::kSubmissionEntry, Value(Value::Object{{"framework", "mlcomply-run"}, {"hardware", hardware}}));
   Log(tag::kSubmissionPocName, organisation);
 }
 

@@ -52,13 +52,13 @@ struct DiffFlags {
   std::string format_ = "text";
 };
 
-// Throws an Error if the file to be written is one that is read.
+// Throws an Error if the file to be written is one that is read, or is part of a dump.
 inline void RefuseToOverwrite(const std::string& output, std::initializer_list<std::string> inputs) {
+  std::error_code ignored;
+  const bool of_a_dump = (output.ends_with(".npy") || output.ends_with("index.jsonl")) &&
+                         std::filesystem::exists(output, ignored);
   for (const std::string& input : inputs) {
-    std::error_code ignored;
-    const bool of_a_dump = output.ends_with(".npy") || output.ends_with("index.jsonl");
-    if (std::filesystem::equivalent(output, input, ignored) ||
-        (of_a_dump && std::filesystem::exists(output, ignored)))
+    if (of_a_dump || std::filesystem::equivalent(output, input, ignored))
       throw Error(output + " is an input or part of a dump, and would be overwritten; name another file");
   }
 }
