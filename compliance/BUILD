@@ -15,10 +15,7 @@ cc_binary(
 [cc_library(
     name = name,
     visibility = ["//visibility:public"],
-    deps = [
-        library,
-        "//compat:headers",
-    ],
+    deps = [library],
 ) for name, library in {
     "audit": "//compliance/training/audit",
     "checker": "//compliance/training/log",

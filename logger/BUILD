@@ -38,6 +38,7 @@ cc_library(
     visibility = ["//visibility:public"],
     deps = [
         ":event",
+        ":job_channel",
         ":line_format",
         ":process",
         ":rank",
@@ -67,7 +68,6 @@ cc_library(
     deps = [
         "//base:status",
         "//base/json",
-        "//compat:headers",
         "//tools/vendor:fmt",
     ],
     alwayslink = True,
@@ -180,17 +180,23 @@ cc_library(
     alwayslink = True,
 )
 
-# Released labels of what is now in other folders.
-[cc_library(
-    name = name,
-    visibility = ["//visibility:public"],
+cc_library(
+    name = "job_channel",
+    srcs = ["job_channel.cc"],
+    hdrs = ["job_channel.h"],
+    visibility = ["//tools/build:logger_users"],
     deps = [
-        library,
-        "//compat:headers",
+        "//base/files:output",
+        "//base/json",
     ],
-) for name, library in {
-    "dump": "//probes/dump",
-    "status": "//base:status",
-    "summary": "//probes/summary",
-    "tensor": "//probes/tensor",
-}.items()]
+)
+
+# The manual shows these labels.
+[alias(
+    name = name,
+    actual = "//probes/" + name,
+    visibility = ["//visibility:public"],
+) for name in [
+    "dump",
+    "summary",
+]]

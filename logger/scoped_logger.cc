@@ -1,14 +1,29 @@
 #include "logger/scoped_logger.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "logger/core/installed.h"
 #include "logger/core/logger.h"
+#include "logger/job_channel.h"
 #include "logger/process.h"
 #include "logger/rank.h"
 #include "logger/tags/registry.h"
 
 namespace mlcomply {
+namespace {
+
+// A model's default round is not passed on, so that the job's verdict is the one that `check` will give.
+void JoinJob(const std::string& path, Ruleset ruleset, const LogOptions& options,
+             std::vector<std::shared_ptr<Sink>>& sinks) {
+  if (!TellJob({{"usage", ToString(ruleset.usage)},
+                {"ruleset", options.ruleset.empty() ? "" : ToString(ruleset.round)}}))
+    return;
+  if (path != "/dev/stdout" || std::getenv(kJobCopyVariable) == nullptr) return TellJobOfFile(path);
+  sinks.push_back(FileSink(std::getenv(kJobVariable), IfExists::kAppend));
+}
+
+}  // namespace
 
 ScopedLogger::ScopedLogger(bool enabled, std::string_view model, const LogOptions& options) {
   if (!enabled || (Rank() != 0 && !options.all_ranks)) return;
@@ -21,10 +36,13 @@ ScopedLogger::ScopedLogger(bool enabled, std::string_view model, const LogOption
   if (std::ranges::count(sinks, nullptr) > 0) throw Error("one of the log's sinks is null");
   const std::shared_ptr<Sink> live_check = Rank() == 0 ? options.live_check : nullptr;
   for (const auto& sink : sinks) sink->Open(ruleset);
+  if (live_check && options.ruleset.empty()) live_check->LeaveRoundOpen();
   if (live_check) live_check->Open(ruleset);
   if (!options.file.empty()) sinks.push_back(FileSink(options.file, options.if_exists));
+  const std::string path = sinks.empty() ? "/dev/stdout" : options.file;
   if (sinks.empty()) sinks.push_back(StandardOutputSink());
-  if (live_check && !options.file.empty()) live_check->Watch(options.file);
+  if (!path.empty()) JoinJob(path, ruleset, options, sinks);
+  if (live_check && !path.empty()) live_check->Watch(path);
   const internal::Logger::Settings settings{ruleset, options.ring_slots,
                                             options.write_through.value_or(internal::IsForkedChild()),
                                             options.interruptible};

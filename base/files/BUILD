@@ -1,28 +1,30 @@
 load("//tools/build:unity.bzl", "cc_library")
 
+package(default_visibility = ["//:__subpackages__"])
+
+_OUTPUT = [
+    "new_file.h",
+    "output_file.h",
+    "write_signal_guard.h",
+]
+
 cc_library(
     name = "output",
-    hdrs = [
-        "new_file.h",
-        "output_file.h",
-        "write_signal_guard.h",
-    ],
-    visibility = ["//:__subpackages__"],
+    srcs = ["new_file.cc"],
+    hdrs = _OUTPUT,
     deps = ["//base:status"],
 )
 
 cc_library(
     name = "files",
-    srcs = glob(["*.cc"]),
+    srcs = glob(
+        ["*.cc"],
+        exclude = ["new_file.cc"],
+    ),
     hdrs = glob(
         ["*.h"],
-        exclude = [
-            "new_file.h",
-            "output_file.h",
-            "write_signal_guard.h",
-        ],
+        exclude = _OUTPUT,
     ),
-    visibility = ["//:__subpackages__"],
     deps = [
         "//base:status",
         "//tools/vendor:zlib",

@@ -1,5 +1,7 @@
 #include "base/files/file_reader.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -85,6 +87,25 @@ void ReadInPiecesOf(size_t piece_bytes, const std::string& path,
 
 void ReadPieces(const std::string& path, const std::function<bool(std::string_view)>& take) {
   ReadInPiecesOf(kPieceBytes, path, take);
+}
+
+void ReadRawPieces(const std::string& path, const std::function<bool(std::string_view)>& take) {
+  const auto unreadable = [&] {
+    return FileError(path, "cannot read it: " + std::generic_category().message(errno), errno);
+  };
+  // Without O_NONBLOCK, opening a pipe would wait for a writer.
+  int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (descriptor < 0) throw unreadable();
+  const std::unique_ptr<int, void (*)(int*)> closer(&descriptor, [](int* number) { close(*number); });
+  struct stat info {};
+  if (fstat(descriptor, &info) != 0 || !S_ISREG(info.st_mode)) throw FileError(path, "it is no regular file");
+  std::array<char, size_t{64} << 10> piece;
+  for (off_t left = info.st_size; left > 0;) {
+    const ssize_t size = read(descriptor, piece.data(), piece.size());
+    if (size < 0) throw unreadable();
+    if (size == 0 || !take({piece.data(), static_cast<size_t>(size)})) break;
+    left -= size;
+  }
 }
 
 std::string ReadBeginning(const std::string& path, size_t most) {

@@ -10,6 +10,9 @@ namespace mlcomply {
 // unpacked. Throws a FileError, which for an archive or another compression is a PackedFileError.
 void ReadPieces(const std::string& path, const std::function<bool(std::string_view)>& take);
 
+// The same for a regular file's bytes just as they are, up to the size that it has at first.
+void ReadRawPieces(const std::string& path, const std::function<bool(std::string_view)>& take);
+
 // Whether a file that begins so is packed with gzip.
 inline bool IsGzip(std::string_view beginning) { return beginning.starts_with("\x1F\x8B"); }
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstring>
 #include <filesystem>
-#include <fstream>
 
 #include "base/files/file_error.h"
+#include "base/files/file_reader.h"
 
 namespace mlcomply {
 
@@ -49,13 +49,10 @@ void RequireRegularFile(const std::string& path) {
 }
 
 std::string ReadRawBeginning(const std::string& path, size_t most) {
-  RequireRegularFile(path);
-  std::ifstream file(path, std::ios::binary);
-  std::error_code error(file ? 0 : errno, std::generic_category());
-  std::string bytes(file ? std::min<uintmax_t>(most, fs::file_size(path, error)) : 0, '\0');
-  if (!error && !file.read(bytes.data(), std::ssize(bytes)))
-    error = std::make_error_code(std::errc::io_error);
-  if (error) throw FileError(path, "cannot read it: " + error.message());
+  std::string bytes;
+  ReadRawPieces(path, [&](std::string_view piece) {
+    return (bytes += piece.substr(0, most - bytes.size())).size() < most;
+  });
   return bytes;
 }
 

@@ -1,54 +1,48 @@
+// Files that appear whole or not at all.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
 
-#include "base/files/output_file.h"
-
 namespace mlcomply {
 
-// A file that appears whole or not at all, and never replaces another. It is written under a hidden name
-// beside its place, and removed unless it is published.
+// Nothing of the file shows under its name until it is published. Each failure is an Error that names it.
 class NewFile {
  public:
-  explicit NewFile(std::filesystem::path path)
-      : path_(std::move(path)), draft_(path_.parent_path() / ("." + path_.filename().string() + ".part")) {
-    if (path_.has_parent_path()) internal::MakeFolder(path_.parent_path());
-    std::error_code ignored;
-    std::filesystem::remove(draft_, ignored);  // That of an attempt which was killed.
-  }
+  enum class Existing : uint8_t { kRefuse, kReplace };
+
+  // With kRefuse, the folders above the file are made too.
+  explicit NewFile(const std::string& path, Existing existing = Existing::kRefuse);
   NewFile(const NewFile&) = delete;
   NewFile& operator=(const NewFile&) = delete;
-  ~NewFile() {
-    std::error_code ignored;
-    std::filesystem::remove(draft_, ignored);
-  }
+  ~NewFile();
 
-  // The path to write to.
-  std::string draft() const { return draft_; }
+  void Write(std::string_view bytes);
 
-  // Throws an Error.
-  void Publish() const {
-    std::error_code error;
-    if (std::filesystem::exists(std::filesystem::symlink_status(path_, error)))
-      throw Error(path_.string() + ": it exists, and is not overwritten; move it away");
-    std::filesystem::rename(draft_, path_, error);
-    if (error)
-      throw Error("cannot write " + path_.string() + ": " + error.message() + "; choose another place");
-  }
+  // It is open for reading and writing.
+  int descriptor() const { return descriptor_; }
+
+  // Returns when the bytes are on the disk and the file has its name.
+  void Publish();
 
  private:
-  const std::filesystem::path path_;
-  const std::filesystem::path draft_;
+  [[noreturn]] void Fail() const;
+
+  const std::string name_;
+  const Existing existing_;
+  std::filesystem::path path_;
+  std::string draft_;
+  bool named_ = false;  // Whether a file of the name `draft_` exists.
+  int descriptor_ = -1;
 };
 
-inline void WriteNewFile(const std::string& path, std::string_view content) {
-  const NewFile file(path);
-  internal::OutputFile output(file.draft(), internal::OutputFile::Existing::kRefuse);
-  output.Write(content);
-  output.Close();
-  file.Publish();
-}
+void WriteNewFile(const std::string& path, std::string_view content);
+void ReplaceFile(const std::string& path, std::string_view content);
+
+// A network file system has no files without a name, so there a draft has a hidden one. A program calls this
+// once, so that a signal which ends it removes that draft.
+void RemoveDraftOnSignals();
 
 }  // namespace mlcomply

@@ -12,8 +12,8 @@ cc_library(
     ],
     visibility = ["//:__subpackages__"],
     deps = [
+        "//base/text:utf8",
         "//tools/vendor:fmt",
-        "//tools/vendor:rapidjson",
     ],
     alwayslink = True,
 )
@@ -38,6 +38,7 @@ cc_library(
     deps = [
         ":json",
         "//base:byte_block",
+        "//base/text:utf8",
         "//tools/vendor:rapidjson",
     ],
 )

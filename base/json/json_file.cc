@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/json/reader.h"
+#include "base/text/utf8.h"
 
 namespace mlcomply {
 
@@ -15,11 +16,8 @@ std::optional<JsonFileFault> ParseJsonObject(std::string_view text, Value& objec
   if (text.empty()) return JsonFileFault{"it is empty"};
   if (text.starts_with("\xEF\xBB\xBF"))
     return JsonFileFault{"it begins with a byte order mark, which Python's JSON reader refuses"};
-  for (rapidjson::MemoryStream bytes(text.data(), text.size()); bytes.Tell() < text.size();) {
-    const size_t offset = bytes.Tell();
-    if (unsigned code = 0; !rapidjson::UTF8<>::Decode(bytes, &code))
-      return JsonFileFault{"it is not UTF-8", line_at(offset)};
-  }
+  if (const size_t offset = FindInvalidUtf8(text); offset != std::string_view::npos)
+    return JsonFileFault{"it is not UTF-8", line_at(offset)};
   if (const std::optional<ParseFault> fault = ParseJson(text, object)) {
     rapidjson::MemoryStream bytes(text.data(), text.size());
     rapidjson::BaseReaderHandler<> nothing;

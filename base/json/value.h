@@ -83,4 +83,10 @@ class Value {
   Variant data_;
 };
 
+// It is empty unless `value` points to a string.
+inline std::string_view TextOf(const Value* value) {
+  const auto* text = value == nullptr ? nullptr : value->As<std::string>();
+  return text == nullptr ? std::string_view() : *text;
+}
+
 }  // namespace mlcomply

@@ -2,11 +2,11 @@
 
 #include <fmt/compile.h>
 #include <fmt/format.h>
-#include <rapidjson/encodings.h>
-#include <rapidjson/memorystream.h>
 
 #include <cmath>
 #include <ostream>
+
+#include "base/text/utf8.h"
 
 namespace mlcomply {
 namespace {
@@ -49,11 +49,9 @@ void JsonWriter::WriteString(std::string_view text) {
     out_ += text.substr(0, plain);
     text.remove_prefix(plain);
     if (text.empty()) break;
-    rapidjson::MemoryStream bytes(text.data(), text.size());
-    unsigned code = 0;
-    if (rapidjson::UTF8<>::Decode(bytes, &code)) {
+    if (const auto [code, bytes] = DecodeUtf8(text); bytes > 0) {
       AppendCodePoint(out_, code);
-      text.remove_prefix(bytes.Tell());
+      text.remove_prefix(bytes);
     } else {
       // Python's "surrogateescape" spelling, from which the byte can be had back.
       AppendEscape(out_, 0xDC00 + static_cast<unsigned char>(text.front()));

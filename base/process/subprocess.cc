@@ -1,87 +1,52 @@
 #include "base/process/subprocess.h"
 
-#include <fcntl.h>
 #include <spawn.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstring>
 #include <system_error>
 
 #include "base/status.h"
 
 namespace mlcomply {
-namespace {
 
-[[noreturn]] void Fail(const std::string& action, int code = errno) {
-  throw Error("cannot " + action + ": " + std::generic_category().message(code));
-}
-
-}  // namespace
-
-// It moves above the descriptors that a program is given, so that giving one cannot close another.
-Stream::Stream(int descriptor, const std::string& action) {
-  if (descriptor < 0) Fail(action);
-  descriptor_ = fcntl(descriptor, F_DUPFD_CLOEXEC, 4);
-  const int cause = errno;
-  close(descriptor);
-  if (descriptor_ < 0) Fail(action, cause);
-}
-
-Stream Stream::Open(const std::string& path) {
-  const std::string action = "read " + path;
-  return {open(path.c_str(), O_RDONLY | O_CLOEXEC), action};
-}
-
-Stream Stream::Create(const std::string& path) {
-  const std::string action = "write " + path;
-  return {open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), action};
-}
-
-Stream Stream::InMemory(std::string_view content) {
-  const std::string action = "make a file in memory";
-  Stream stream(memfd_create("mlcomply", MFD_CLOEXEC), action);
-  if (pwrite(stream.descriptor_, content.data(), content.size(), 0) != std::ssize(content)) Fail(action);
-  return stream;
-}
-
-std::pair<Stream, Stream> Stream::Pipe() {
-  const std::string action = "make a pipe";
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) Fail(action);
-  return {Stream(ends[0], action), Stream(ends[1], action)};
-}
-
-void Stream::Close() {
-  if (descriptor_ >= 0) close(std::exchange(descriptor_, -1));
-}
-
-std::string Stream::Content() const {
-  std::string content;
-  std::array<char, 4096> piece{};
-  for (ssize_t size = 0; (size = pread(descriptor_, piece.data(), piece.size(), std::ssize(content))) > 0;)
-    content.append(piece.data(), size);
-  return content;
-}
-
-Subprocess::Subprocess(std::vector<std::string> command, const Stream& input, const Stream& output,
-                       const Stream* extra)
-    : program_(command.at(0)) {
+Subprocess::Subprocess(Command command, const Descriptor& input, const Descriptor& output,
+                       const Descriptor* extra)
+    : program_(command.words.at(0)) {
   std::vector<char*> arguments;
-  arguments.reserve(command.size() + 1);
-  for (std::string& word : command) arguments.push_back(word.data());
+  arguments.reserve(command.words.size() + 1);
+  for (std::string& word : command.words) arguments.push_back(word.data());
   arguments.push_back(nullptr);
+  std::vector<char*> variables;
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    const std::string_view name(*variable, std::strcspn(*variable, "="));
+    const auto overrides = [&](const std::string& each) { return each.substr(0, each.find('=')) == name; };
+    if (std::ranges::none_of(command.variables, overrides)) variables.push_back(*variable);
+  }
+  for (std::string& variable : command.variables) {
+    if (variable.find('=') != std::string::npos) variables.push_back(variable.data());
+  }
+  variables.push_back(nullptr);
+  // The caller may have blocked signals that it reads from a descriptor.
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  sigset_t none;
+  sigemptyset(&none);
+  posix_spawnattr_setsigmask(&attributes, &none);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   int target = 0;
-  for (const Stream* stream : {&input, &output, &std::as_const(errors_), extra}) {
-    if (stream != nullptr) posix_spawn_file_actions_adddup2(&actions, stream->descriptor(), target++);
+  for (const Descriptor* stream : {&input, &output, &std::as_const(errors_), extra}) {
+    if (stream != nullptr) posix_spawn_file_actions_adddup2(&actions, stream->number(), target++);
   }
-  const int code = posix_spawnp(&id_, arguments[0], &actions, nullptr, arguments.data(), environ);
+  const int code =
+      posix_spawnp(&id_, arguments[0], &actions, &attributes, arguments.data(), variables.data());
+  posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (code != 0)
     throw Error("cannot run " + program_ + ": " + std::generic_category().message(code) +
@@ -117,11 +82,10 @@ void Subprocess::Wait() {
   throw Error(program_ + " failed" + (said.empty() ? "" : ": " + said.erase(said.find_last_not_of(' ') + 1)));
 }
 
-std::string DigestOf(const Stream& input, const std::string& algorithm) {
-  const Stream output = Stream::InMemory();
-  Subprocess({"openssl", "dgst", "-" + algorithm, "-r"}, input, output).Wait();
-  const std::string line = output.Content();
-  return line.substr(0, line.find(' '));
+std::string OutputOf(const Command& command) {
+  const Descriptor output = Descriptor::InMemory();
+  Subprocess(command, Descriptor::InMemory(), output).Wait();
+  return output.Content();
 }
 
 }  // namespace mlcomply

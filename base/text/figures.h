@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <optional>
 #include <string>
 
 namespace mlcomply {
@@ -16,6 +17,16 @@ inline std::string ShowFigure(double number) {
   for (size_t end = std::min(text.find_first_of(".e"), text.size()); end > first + 3;)
     text.insert(end -= 3, ",");
   return text;
+}
+
+inline std::string FigureOrEmpty(std::optional<double> number) { return number ? ShowFigure(*number) : ""; }
+
+// As in "45 s", "12.5 min", "3.7 h" and "4.2 days".
+inline std::string ShowDuration(double seconds) {
+  if (seconds < 100) return fmt::format("{:.0f} s", seconds);
+  if (seconds < 6000) return fmt::format("{:.1f} min", seconds / 60);
+  return seconds < 360'000 ? fmt::format("{:.1f} h", seconds / 3600)
+                           : fmt::format("{:.1f} days", seconds / 86'400);
 }
 
 inline std::string Counted(int64_t count, std::string_view noun) {

@@ -1,10 +1,10 @@
 #include "base/text/printable.h"
 
 #include <fmt/format.h>
-#include <rapidjson/encodings.h>
-#include <rapidjson/memorystream.h>
 
 #include <algorithm>
+
+#include "base/text/utf8.h"
 
 namespace mlcomply {
 namespace {
@@ -20,12 +20,11 @@ std::string Printable(std::string_view text) {
   if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) return std::string(text);
   std::string safe;
   while (!text.empty()) {
-    rapidjson::MemoryStream bytes(text.data(), text.size());
-    unsigned code = 0;
-    const bool plain = rapidjson::UTF8<>::Decode(bytes, &code) && !IsControl(code);
-    safe += plain ? std::string(text.substr(0, bytes.Tell()))
+    const auto [code, bytes] = DecodeUtf8(text);
+    const bool plain = bytes > 0 && !IsControl(code);
+    safe += plain ? std::string(text.substr(0, bytes))
                   : fmt::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
-    text.remove_prefix(plain ? bytes.Tell() : 1);
+    text.remove_prefix(plain ? bytes : 1);
   }
   return safe;
 }

@@ -11,13 +11,19 @@ class Flags {
  public:
   explicit Flags(const char* json) : members_(ParseObjectArgument(json, "the options")) {}
 
-  template <class T>
-  T Take(std::string_view name, T otherwise = {}) {
+  // It is null for an option that is not given.
+  Value TakeValue(std::string_view name) {
     known_.append(" ").append(name);
     const auto member = std::ranges::find(members_, name, &Value::Object::value_type::first);
-    if (member == members_.end()) return otherwise;
-    const Value value = std::move(member->second);
+    if (member == members_.end()) return {};
+    Value value = std::move(member->second);
     members_.erase(member);
+    return value;
+  }
+
+  template <class T>
+  T Take(std::string_view name, T otherwise = {}) {
+    const Value value = TakeValue(name);
     if (!value.is_null() && value.As<T>() == nullptr)
       throw Error("the option " + std::string(name) + " has the wrong type");
     return value.is_null() ? otherwise : *value.As<T>();
@@ -38,14 +44,6 @@ class Flags {
       texts.push_back(*each.As<std::string>());
     }
     return texts;
-  }
-
-  // Drops the members that are null, false or an empty list.
-  void DropUnset() {
-    std::erase_if(members_, [](const auto& member) {
-      return member.second.is_null() || member.second == Value(false) ||
-             member.second == Value(Value::Array());
-    });
   }
 
   void Finish() const {

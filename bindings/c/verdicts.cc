@@ -1,15 +1,13 @@
-#include <cmath>
 #include <cstdlib>
+#include <cstring>
 
-#include "base/parallel.h"
-#include "bindings/c/answer.h"
-#include "bindings/c/inference_flags.h"
+#include "base/text/strings.h"
+#include "bindings/c/flags.h"
+#include "compliance/commands/command_table.h"
+#include "compliance/commands/execute.h"
 #include "compliance/live/live_check.h"
-#include "compliance/render/inference/inference.h"
-#include "compliance/render/render.h"
-#include "compliance/render/training/summary.h"
-#include "compliance/training/round/round.h"
-#include "compliance/training/score/scorer.h"
+#include "compliance/render/formats.h"
+#include "compliance/suite/json_values.h"
 #include "probes/diff/diff.h"
 
 using namespace mlcomply;
@@ -18,58 +16,106 @@ using namespace mlcomply::compliance;
 
 namespace {
 
-// `judge` gets the path and the flags, and returns a report on it.
-template <class Judge>
-int Answer(const char* path, const char* options_json, char** json, const Judge& judge) {
-  return Respond(path, options_json, json, [&](const std::string& given, Flags flags) {
-    const FindingSelection selection = TakeSelection(flags);
-    auto judged = judge(given, flags);
-    selection.ApplyTo(judged);
-    return Reply{RenderJson(judged), judged.passed};
+void HandOver(const std::string& text, char** json) {
+  if (json == nullptr) return;
+  *json = strdup(text.c_str());
+  if (*json == nullptr) throw std::bad_alloc();
+}
+
+// The options have the flags' names, with _ for each -. "logs" are further operands.
+Request MakeRequest(const char* command, std::initializer_list<const char*> paths, const char* options_json) {
+  Request request;
+  request.command = command;
+  for (const char* path : paths) request.operands.emplace_back(&Required(path, "the path"));
+  Flags flags(options_json);
+  for (const Option& each : OptionsOfCommand(command))
+    request.Set(each, flags.TakeValue(ReplaceAll(std::string(each.name), "-", "_")));
+  if (request.command == "assemble") request.Set(option::kOut, std::exchange(request.operands, {})[0]);
+  if (request.command == "assemble" || request.command == "plan")
+    std::ranges::move(flags.TakeTexts("logs"), std::back_inserter(request.operands));
+  if (const auto password = request.command == "pack" ? flags.Take<std::string>("password") : "";
+      !password.empty())
+    request.ask_for_password = [password] { return std::string(password); };
+  flags.Finish();
+  if (request.operands.empty()) throw Error("the option logs is empty; give the outputs of the jobs");
+  return request;
+}
+
+struct Collector : Output {
+  void Print(const Answer& answer) override { answers.push_back(answer); }
+
+  std::vector<Answer> answers;
+};
+
+std::string RenderRound(const std::vector<Answer>& audits, const Outcome& outcome) {
+  std::string markdown =
+      audits.size() > 1 ? "## All submissions\n\n" + RenderMarkdown(IndexOf(audits, "submission")) : "";
+  for (const Answer& audit : audits) markdown += RenderMarkdown(audit);
+  const auto skipped = [](const SkippedPath& each) {
+    return Value::Object{{"path", each.path}, {"cause", each.cause}};
+  };
+  return RenderJsonLine({{"verdict", Verdict(outcome.exit_status() == kPassed)},
+                         {"audits", ToArray(audits, ToJsonObject)},
+                         {"unchecked", ToArray(outcome.errors)},
+                         {"skipped", ToArray(outcome.skipped, skipped)},
+                         {"markdown", markdown}});
+}
+
+int Respond(const char* command, std::initializer_list<const char*> paths, const char* options_json,
+            char** json, bool of_round = false) {
+  if (json != nullptr) *json = nullptr;
+  return Guarded([&] {
+    Collector collector;
+    const Outcome outcome = Execute(MakeRequest(command, paths, options_json), collector);
+    if (!outcome.errors.empty() && (!of_round || collector.answers.empty())) throw Error(outcome.errors[0]);
+    if (collector.answers.size() > 1 && !of_round && command == std::string_view("audit"))
+      throw Error(std::string(*paths.begin()) + ": it is the folder of a round; call audit_round");
+    std::string lines;
+    for (const Answer& answer : of_round ? std::vector<Answer>() : collector.answers)
+      lines += RenderJson(answer);
+    HandOver(of_round ? RenderRound(collector.answers, outcome) : lines, json);
+    if (outcome.exit_status() == kPassed) return Status();
+    return Status::Failure(std::string(kNotCompliant) + "see the findings on " + *paths.begin(),
+                           ErrorKind::kNotCompliant);
   });
 }
 
 }  // namespace
 
 int mlcomply_check(const char* log, const char* options_json, char** json) {
-  if (IsInferenceCall(log, options_json)) {
-    return Answer(log, options_json, json, [](const std::string& path, Flags flags) {
-      return inference::Check(path, TakeInferenceOptions(flags));
-    });
-  }
-  return Answer(log, options_json, json, [](const std::string& path, Flags flags) {
-    return MakeChecker(flags,
-                       {.config = flags.Take<std::string>("config"), .partial = flags.Take<bool>("partial")})
-        .CheckFile(path);
-  });
+  return Respond("check", {log}, options_json, json);
 }
 
 int mlcomply_score(const char* folder, const char* options_json, char** json) {
-  return Answer(folder, options_json, json, [](const std::string& path, Flags flags) {
-    ScoreOptions options{.rcp = TakeRcpOptions(flags),
-                         .reading = {flags.Take<bool>("bert_train_samples"), DefaultJobs()},
-                         .weak_scaling = flags.Take<bool>("is_weak_scaling")};
-    if (const double factor = flags.TakeNumber("committee_factor", NAN); !std::isnan(factor))
-      options.rcp.committee_factor = factor;
-    return ScoreFolder(MakeChecker(flags), path, options);
-  });
+  return Respond("score", {folder}, options_json, json);
 }
 
 int mlcomply_audit(const char* organisation, const char* options_json, char** json) {
-  if (IsInferenceCall(organisation, options_json)) {
-    return Answer(organisation, options_json, json, [](const std::string& path, Flags flags) {
-      return inference::AuditSubmission(path, TakeInferenceOptions(flags));
-    });
-  }
-  return Answer(organisation, options_json, json, [](const std::string& path, Flags flags) {
-    const AuditOptions options = TakeAuditOptions(flags);
-    const std::vector<std::string> previous = flags.TakeTexts("previous");
-    const Checker checker = MakeChecker(flags);
-    if (IsRoundFolder(path)) throw Error(path + ": it is the folder of a round; call audit_round");
-    RoundAudit round = AuditRound(checker, {path}, {options, previous});
-    if (round.audits.empty()) throw Error(round.unchecked.at(0));
-    return std::move(round.audits.front());
-  });
+  return Respond("audit", {organisation}, options_json, json);
+}
+
+int mlcomply_plan(const char* benchmark, const char* options_json, char** json) {
+  return Respond("plan", {benchmark}, options_json, json);
+}
+
+int mlcomply_show(const char* log, const char* options_json, char** json) {
+  return Respond("show", {log}, options_json, json);
+}
+
+int mlcomply_assemble(const char* organisation, const char* options_json, char** json) {
+  return Respond("assemble", {organisation}, options_json, json);
+}
+
+int mlcomply_pack(const char* organisation, const char* options_json, char** json) {
+  return Respond("pack", {organisation}, options_json, json);
+}
+
+int mlcomply_compare(const char* a, const char* b, const char* options_json, char** json) {
+  return Respond("compare", {a, b}, options_json, json);
+}
+
+int mlcomply_audit_round(const char* folder, const char* options_json, char** json) {
+  return Respond("audit", {folder}, options_json, json, /*of_round=*/true);
 }
 
 int mlcomply_diff(const char* a, const char* b, const char* options_json, char** json) {

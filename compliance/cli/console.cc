@@ -3,15 +3,16 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <filesystem>
+#include <fmt/ranges.h>
 #include <iostream>
+#include <map>
 #include <system_error>
 #include <utility>
 
-#include "base/files/file_reader.h"
 #include "base/status.h"
-#include "compliance/reader/line_scanner.h"
-#include "compliance/render/render.h"
+#include "base/text/figures.h"
+#include "base/text/printable.h"
+#include "compliance/render/formats.h"
 
 namespace mlcomply::compliance {
 namespace {
@@ -28,78 +29,83 @@ Error Unwritable(const std::string& path) {
                "; give --log_output another path");
 }
 
-// Every other escape character has been through Printable.
-std::string WithoutColour(std::string_view text) {
-  std::string plain;
-  for (size_t code = text.find('\033'); code != std::string_view::npos; code = text.find('\033')) {
-    plain += text.substr(0, code);
-    text.remove_prefix(text.find('m', code) + 1);
-  }
-  return plain.append(text);
+std::string DescribeSkipped(const std::vector<SkippedPath>& skipped) {
+  std::map<SkipReason, int> counts;
+  for (const SkippedPath& each : skipped) ++counts[each.reason];
+  std::vector<std::string> parts;
+  for (const auto& [reason, count] : counts)
+    parts.push_back(fmt::format("{} {}", count, SkipReasonName(reason)));
+  return skipped.empty()
+             ? ""
+             : fmt::format("; {} skipped: {}", Counted(std::ssize(skipped), "path"), fmt::join(parts, ", "));
 }
 
 }  // namespace
 
-void PrintNotice(std::string_view message) { std::cerr << "mlcomply: " + Defused(Printable(message)) + "\n"; }
-
-void RefuseToOverwriteLog(const std::string& path, std::string_view flag) {
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) return;
-  // Our own output and the official tools' quote records, but begin in their own ways.
-  const std::string beginning = ReadBeginning(path, 16);
-  for (const char* own :
-       {"mlcomply", "error[", "warning[", "advice[", "PASS ", "FAIL ", "{\"path\"", "::error", "::warning",
-        "::notice", "INFO - ", "  run ", "  verdict ", "<!DOCTYPE"}) {
-    if (beginning.starts_with(own)) return;
-  }
-  if (beginning.starts_with("{") || beginning.starts_with("#!"))
-    throw Error(
-        fmt::format("{}: it holds JSON or a script, so it is not changed; give {} another path", path, flag));
-  bool marked = false;
-  LineScanner scanner([&](const MarkedLine& /*line*/) { marked = true; });
-  ReadPieces(path, [&](std::string_view piece) {
-    scanner.Feed(piece);
-    return !marked;
-  });
-  scanner.Finish();
-  if (marked)
-    throw Error(fmt::format("{}: it holds MLPerf records, so it is not overwritten; give {} another path",
-                            path, flag));
+void PrintNotice(std::string_view message) {
+  std::cerr << EscapeMarkers("mlcomply: " + Printable(message) + "\n");
 }
 
-Console::Console(const OutputOptions& options)
-    : options_(options),
+Console::Console(const CommandInfo& command, ConsoleOptions options)
+    : command_(command),
+      options_(std::move(options)),
       colour_(IsTerminal(STDOUT_FILENO) && std::getenv("NO_COLOR") == nullptr),
-      bar_wanted_(IsTerminal(STDERR_FILENO) && !options.quiet),
+      bar_wanted_(IsTerminal(STDERR_FILENO) && !options_.quiet),
       next_bar_(std::chrono::steady_clock::now() + 100ms) {
-  if (options.log_output.empty()) return;
-  RefuseToOverwriteLog(options.log_output, "--log_output");
+  if (options_.log_output.empty()) return;
+  RefuseToOverwriteLog(options_.log_output, "--log_output");
   // As with the official flag, the runs of a loop add up in one file.
-  copy_.open(options.log_output, std::ios::app);
-  if (!copy_) throw Unwritable(options.log_output);
+  copy_.open(options_.log_output, std::ios::app);
+  if (!copy_) throw Unwritable(options_.log_output);
 }
 
-void Console::Print(std::string_view results) {
+void Console::Write(std::string_view text, std::string_view without_colour) {
   if (bar_shown_ && isatty(STDOUT_FILENO) != 0) HideProgress();
-  // In JSON, the same text needs JSON's own escape.
-  std::string safe(results);
-  for (size_t at = 0; options_.format == "json" && (at = safe.find("##[", at)) != std::string::npos;)
-    safe.replace(at, 1, "\\u0023");
-  std::cout << Defused(std::move(safe));
-  if (copy_.is_open()) copy_ << WithoutColour(results);
+  std::cout << text;
+  if (copy_.is_open()) copy_ << without_colour;
 }
 
-void Console::Notice(std::string_view message) {
+void Console::Write(const Answer& answer) {
+  const std::string& format = options_.format;
+  std::string text = format == "json"       ? RenderJson(answer)
+                     : format == "markdown" ? RenderMarkdown(answer)
+                     : format == "github"   ? RenderGithub(answer)
+                                            : RenderText(answer, false);
+  if (format == "text" && !answer.is_verdict && std::exchange(described_, true)) text.insert(0, "\n");
+  Write(format == "text" && colour_ && answer.is_verdict ? RenderText(answer, true) : text, text);
+}
+
+// A round's submissions wait for the overview that comes before them.
+void Console::Print(const Answer& answer) {
+  for (size_t i = 0; i < answer.findings.size() && hint_.empty() && options_.format != "json"; ++i)
+    hint_ = ExplainHint(answer.findings[i]);
+  if (command_.name == "audit" && (options_.format == "text" || options_.format == "markdown"))
+    return held_.push_back(answer);
+  Write(answer);
+}
+
+void Console::Notify(const std::string& message) {
   if (options_.quiet) return;
   HideProgress();
   PrintNotice(message);
 }
 
-void Console::Complain(std::string_view error) {
-  const std::string message = "error: " + std::string(error);
+void Console::ReportError(const std::string& message) {
   HideProgress();
-  PrintNotice(message);
-  if (copy_.is_open() && options_.format == "text") copy_ << "mlcomply: " << Printable(message) << '\n';
+  PrintNotice("error: " + message);
+  if (copy_.is_open() && options_.format == "text")
+    copy_ << EscapeMarkers("mlcomply: error: " + Printable(message) + "\n");
+}
+
+// A source tree has thousands of files that nobody takes for logs.
+void Console::NameSkipped(const std::vector<SkippedPath>& skipped) {
+  constexpr int kNamedPerReason = 20;
+  std::map<SkipReason, int> counts;
+  for (const auto& [path, reason, cause] : skipped) {
+    const bool may_be_log = reason != SkipReason::kNotARun &&
+                            (path.ends_with(".log") || path.ends_with(".out") || path.ends_with(".txt"));
+    if (++counts[reason] <= kNamedPerReason || may_be_log) Notify(fmt::format("skipped {}: {}", path, cause));
+  }
 }
 
 void Console::ShowProgress(size_t done, size_t all) {
@@ -116,8 +122,28 @@ void Console::HideProgress() {
   if (std::exchange(bar_shown_, false)) std::cerr << "\r\033[K";
 }
 
-void Console::Close() {
+void Console::Close(const Outcome& outcome) {
   HideProgress();
+  NameSkipped(outcome.skipped);
+  if (held_.size() > 1) {
+    const Table index = IndexOf(held_, std::string(command_.noun));
+    const std::string text = options_.format == "text" ? RenderText(index) + "\n"
+                                                       : "## All submissions\n\n" + RenderMarkdown(index);
+    Write(text, text);
+  }
+  for (const Answer& answer : held_) Write(answer);
+  const auto unchecked = std::ssize(outcome.errors);
+  const auto all = outcome.passed + outcome.failed + unchecked;
+  const std::string summary = fmt::format(
+      "{}: {} passed, {} failed{}{}", Counted(all, command_.noun), outcome.passed, outcome.failed,
+      unchecked > 0 ? fmt::format(", {} not checked", unchecked) : "", DescribeSkipped(outcome.skipped));
+  if (command_.formats == kVerdictFormats && options_.format != "json") {
+    if (all > 1 || !outcome.skipped.empty()) Write(summary + "\n", summary + "\n");
+  } else if (command_.formats == kVerdictFormats && !outcome.skipped.empty()) {
+    PrintNotice(summary);
+  }
+  std::cout.flush();
+  if (!hint_.empty()) Notify(hint_);
   if (copy_.is_open() && !copy_.flush()) throw Unwritable(options_.log_output);
 }
 

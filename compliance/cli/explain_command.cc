@@ -5,8 +5,9 @@
 
 #include "base/status.h"
 #include "base/text/near_miss.h"
-#include "compliance/cli/commands.h"
-#include "compliance/render/page_formats.h"
+#include "compliance/cli/own_commands.h"
+#include "compliance/commands/execute.h"
+#include "compliance/render/pages/page_formats.h"
 
 namespace mlcomply::compliance {
 namespace {

@@ -1,97 +1,75 @@
-// mlcomply: the program that reads logs.
+// mlcomply: the program that reads logs. It has only the flags; the work is in compliance/commands.
 #include <malloc.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <iostream>
 
-#include "compliance/cli/commands.h"
-#include "compliance/cli/common_flags.h"
-#include "compliance/cli/inference_flags.h"
-#include "compliance/cli/rcp_flags.h"
+#include "base/files/new_file.h"
+#include "base/text/strings.h"
+#include "compliance/cli/console.h"
+#include "compliance/cli/own_commands.h"
 #include "compliance/cli/shared/completions.h"
 #include "compliance/cli/shared/diff_flags.h"
-#include "compliance/cli/subcommands.h"
-#include "compliance/cli/submitter_flags.h"
+#include "compliance/commands/suite_choice.h"
+#include "compliance/live/launch/launch.h"
 
 namespace mlcomply::compliance {
 namespace {
 
-void AddVerdictFlags(CLI::App& command, CheckCommand& given) {
-  AddFormatFlag(command, given.output, {"text", "json", "github", "markdown"});
-  AddSelectionFlags(command, given.selection);
-  command.add_flag("--werror", given.options.werror, "Fail on warnings");
-  command.add_flag("--strict", given.options.strict, "Fail on warnings and advice");
-  command.add_flag("--quiet", given.output.quiet, "Show only the findings that fail, and no notices");
-  command.add_option("--log_output", given.output.log_output, "Append a copy of the results to this file")
-      ->type_name("FILE");
-  command.add_option("--report", given.report, "Write a page with findings and plots")
-      ->type_name("FILE.html");
-  AddJobsFlag(command, given.jobs);
+CLI::Validator OneOf(std::string_view choices) {
+  std::vector<std::string> words;
+  for (const std::string_view word : Split(choices, ' ')) words.emplace_back(word);
+  return CLI::IsMember(words, CLI::ignore_case);
 }
 
-void AddScoreFlags(CLI::App& score, ScoreFlags& flags) {
-  AddRcpFlags(score, flags.options.rcp);
-  score
-      .add_option_function<double>(
-          "--committee-factor", [&](double factor) { flags.options.rcp.committee_factor = factor; },
-          "A scaling factor that the review has set, in place of the computed one")
-      ->type_name("FACTOR");
-  score.add_flag("--bert_train_samples", flags.options.reading.from_samples,
-                 "Take BERT's progress from train_samples");
-  score.add_flag("--is_weak_scaling", flags.options.weak_scaling,
-                 "Score HPC throughput, as in a folder under weak/");
-  score.add_flag("--write-scaling", flags.write_scaling, "Write scaling.json for the official summarizer");
-  // Hidden: for the stand-in for mlperf_logging.
-  score.add_flag("--as-closed", flags.options.as_closed)->group("");
+// The options of one suite stand under its name in the help.
+void AddOptions(CLI::App& command, std::string_view name, Request& request) {
+  for (const Option& each : OptionsOfCommand(name)) {
+    const std::string flag = (each.name == option::kJobs.name ? "-j,--" : "--") + std::string(each.name);
+    const auto set = [each, &request](const std::vector<std::string>& values) {
+      for (const std::string& value : values) request.Set(each, value);
+    };
+    CLI::Option* added =
+        each.type == Option::Type::kSwitch
+            ? command.add_flag_callback(
+                  flag, [each, &request] { request.Set(each, true); }, std::string(each.help))
+            : command.add_option_function<std::vector<std::string>>(flag, set, std::string(each.help))
+                  ->allow_extra_args(false)
+                  ->option_text(std::string(each.value_name));
+    if (!each.choices.empty())
+      added->transform(OneOf(each.choices))->option_text(ReplaceAll(std::string(each.choices), " ", "|"));
+    for (const Suite* suite : AllSuites()) {
+      if (std::ranges::count(suite->options(), each.name, &Option::name) > 0)
+        added->group("Only for " + std::string(suite->usages()[0]));
+    }
+    if (each.help.empty()) added->group("");
+  }
 }
 
-void AddAuditFlags(CLI::App& audit, AuditFlags& flags) {
-  AddRcpFlags(audit, flags.options.rcp);
-  audit.add_flag("--rcp-bypass", flags.options.rcp_bypass, "Waive the convergence test");
-  audit.add_flag("--seed-checker-bypass", flags.options.seed_checker_bypass, "Waive the check of the seeds");
-  audit.add_flag("--rcp-bert-train-samples", flags.options.reading.from_samples,
-                 "Take BERT's progress from train_samples");
-  audit.add_option("--csv", flags.csv, "Write the official summary to FILE.csv and FILE_detailed.csv")
-      ->type_name("FILE.csv");
-  audit.add_option("--xlsx", flags.xlsx, "Write the same tables to a workbook")->type_name("FILE.xlsx");
-  audit
-      .add_option("--previous", flags.previous,
-                  "An earlier round or submission, whose runs get advice; may be repeated")
+void AddFormat(CLI::App& command, std::string_view formats, std::string& format) {
+  command.add_option("--format", format, "With json, one object on each line")
+      ->transform(OneOf(formats))
+      ->option_text(ReplaceAll(std::string(formats), " ", "|"));
+}
+
+void AddStopFlags(CLI::App& command, StopFlags& flags) {
+  command
+      .add_option("--live-check", flags.live_check,
+                  "With abort, a setting that dooms the job stops it; by default warn")
+      ->transform(OneOf("off warn abort"))
+      ->option_text("off|warn|abort");
+  command
+      .add_option("--stop-on", flags.stop_on,
+                  "Also stop for these: diverged, uncovered-batch, missing-key, silent-run")
+      ->delimiter(',')
       ->allow_extra_args(false)
-      ->type_name("FOLDER");
-  // Hidden: with these the stand-in for mlperf_logging answers as the official tools do.
-  audit.add_flag("!--no-top-level-params", flags.options.top_level_params)->group("");
-  audit.add_flag("--stored-scaling", flags.stored_scaling)->group("");
+      ->option_text("ID,...");
+  command
+      .add_option("--stop-command", flags.stop_command,
+                  "A shell command that stops the job, in place of scancel")
+      ->option_text("COMMAND");
 }
-
-void AddJobFlags(CLI::App& command, JobCommand& job, CheckOptions& options) {
-  command.add_option("--live-check", job.live_check, "With abort, the first certain error stops the job")
-      ->transform(CLI::IsMember({"off", "warn", "abort"}, CLI::ignore_case))
-      ->capture_default_str();
-  AddRuleFlags(command, options, "log");
-}
-
-// What the Python package asks of the program. They are hidden, and may change with it.
-struct StandInCommands {
-  std::string path;
-  JobCommand job;
-  CheckOptions options;
-
-  void AddFlags(CLI::App& group) {
-    group.group("")->require_subcommand(1);
-    AddJobFlags(*group.add_subcommand("watch"), job, options);
-    CLI::App& system = *group.add_subcommand("system");
-    system.add_option("file", path)->required();
-    AddRulesetFlags(system, options, "newest round");
-    group.add_subcommand("repository")->add_option("folder", path)->required();
-  }
-
-  int Run(const CLI::App& group) const {
-    if (group.got_subcommand("watch")) return WatchParent(job, options);
-    return group.got_subcommand("system") ? RunSystemCheck(path, options) : RunRepositoryCheck(path);
-  }
-};
 
 struct DiffCommand {
   std::string a;
@@ -112,137 +90,139 @@ struct DiffCommand {
     RefuseToOverwrite(flags.output_file, {a, b, options.topo_file});
     const DiffReport report = Diff(a, b, options);
     std::cout << flags.Render(report);
-    if (!flags.output_file.empty()) WriteWholeFile(flags.output_file, flags.Render(report));
+    if (!flags.output_file.empty()) ReplaceFile(flags.output_file, flags.Render(report));
     return report.equal() ? kPassed : kFailed;
   }
 };
 
+class CommandLine {
+ public:
+  CommandLine(int argc, char** argv) : words_(argv, argv + argc) {
+    app_.require_subcommand(1);
+    app_.footer("Exit status: 0 passed or equal, 1 failed or different, 2 could not be checked.");
+    for (const CommandInfo& command : kCommands) {
+      if (command.name == "check") AddLiveCommands();
+      AddSuiteCommand(command);
+    }
+    Add(
+        "explain", "Say what a finding means, and how to cure it",
+        [this] { return RunExplain(rule_, console_.format); },
+        [this](CLI::App& sub) {
+          sub.add_option("rule-id", rule_, "As in error[RULE-ID]; without one, the list of all");
+          AddFormat(sub, "text json markdown", console_.format);
+        });
+    Add(
+        "diff", "Name the first tensor on which two dumps differ", [this] { return diff_.Run(); },
+        [this](CLI::App& sub) { diff_.AddFlags(sub); });
+    AddVersionAndCompletions(app_);
+  }
+
+  int Run() {
+    // CLI11 would take a word such as [a,b] apart, so it does not see the job's command.
+    if (words_.size() > 1 && words_[1] == std::string_view("run")) {
+      const auto dashes = std::ranges::find(words_, std::string_view("--"));
+      if (dashes != words_.end()) job_.assign(dashes + 1, words_.end());
+      if (job_.empty()) app_.get_subcommand("run")->allow_extras();
+      words_.erase(dashes, words_.end());
+    }
+    try {
+      app_.parse(static_cast<int>(words_.size()), words_.data());
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? kPassed : kNotChecked;
+    }
+    request_.command = app_.get_subcommands().front()->get_name();
+    return actions_.contains(request_.command) ? actions_.at(request_.command)() : kPassed;
+  }
+
+ private:
+  // Declaring every command's flags would take longer than checking a small log.
+  CLI::App& Add(std::string_view name, std::string_view summary, std::function<int()> action,
+                const std::function<void(CLI::App&)>& add_flags) {
+    CLI::App& command = *app_.add_subcommand(std::string(name), std::string(summary));
+    actions_.emplace(name, std::move(action));
+    // Newer versions of CLI11 also take --subcommand.flag.
+    const auto needs_it = [&, dotted = "--" + std::string(name) + "."](std::string_view word) {
+      return word == name || word == "completions" || word.starts_with(dotted);
+    };
+    if (std::ranges::any_of(words_, needs_it)) add_flags(command);
+    return command;
+  }
+
+  void AddSuiteCommand(const CommandInfo& command) {
+    const auto run = [this, &command] {
+      console_.quiet = request_.Has(option::kQuiet);
+      request_.ask_for_password = AskForPassword;
+      RemoveDraftOnSignals();
+      Console console(command, console_);
+      const Outcome outcome = Execute(request_, console);
+      console.Close(outcome);
+      return outcome.exit_status();
+    };
+    Add(command.name, command.summary, run, [&](CLI::App& sub) {
+      sub.add_option(command.operands == CommandInfo::Operands::kBenchmark ? "benchmark" : "paths",
+                     request_.operands, std::string(command.operand_help))
+          ->required(command.least > 0)
+          ->expected(static_cast<int>(std::max<size_t>(command.least, 1)),
+                     command.most == SIZE_MAX ? -1 : static_cast<int>(command.most))
+          ->option_text(" ");
+      if (!command.formats.empty()) AddFormat(sub, command.formats, console_.format);
+      if (command.formats == kVerdictFormats)
+        sub.add_option("--log_output", console_.log_output, "Append a copy of the results to this file")
+            ->option_text("FILE");
+      AddOptions(sub, command.name, request_);
+      sub.footer(std::string(command.footer));
+    });
+  }
+
+  void AddLiveCommands() {
+    const auto add_job_flags = [this](CLI::App& sub) {
+      AddStopFlags(sub, stop_);
+      AddOptions(sub, "run", request_);
+      sub.footer(
+          "mlcomply run [OPTIONS] -- COMMAND...\nmlcomply run [OPTIONS] -- sbatch SCRIPT\nExit status: the "
+          "job's. With abort also 1 for a run that fails, and 2 if none was seen.");
+    };
+    Add(
+        "run", "Run or submit a job under the live check", [this] { return RunJob(job_, stop_, request_); },
+        add_job_flags);
+    const auto watch = [this] {
+      watch_.json = console_.format == "json";
+      return RunWatch(watch_, stop_, request_);
+    };
+    Add("watch", "Show all jobs at a glance, as they run", watch, [this](CLI::App& sub) {
+      sub.add_option("paths", watch_.paths, "Logs, or folders in which logs appear")->option_text(" ");
+      sub.add_option("--job", watch_.job_ids, "A Slurm job or array; may be repeated")
+          ->delimiter(',')
+          ->allow_extra_args(false)
+          ->option_text("ID");
+      sub.add_flag("--me", watch_.own_jobs, "All of your Slurm jobs");
+      sub.add_flag("--once", watch_.once, "Print the table once");
+      AddFormat(sub, "text json", console_.format);
+      AddStopFlags(sub, stop_);
+      AddOptions(sub, "watch", request_);
+    });
+    // It is hidden, and serves only the Python package of the same release.
+    Add(
+        "watch-parent", "",
+        [this] { return WatchParent(MakeLiveCheckers(request_), stop_.Rules()), kPassed; }, add_job_flags)
+        .group("");
+  }
+
+  CLI::App app_{"Plans, watches, checks, assembles and audits MLPerf Training and Inference runs.",
+                "mlcomply"};
+  std::vector<char*> words_;
+  std::map<std::string, std::function<int()>> actions_;
+  Request request_;
+  ConsoleOptions console_;
+  StopFlags stop_;
+  WatchOptions watch_;
+  std::vector<std::string> job_;
+  std::string rule_;
+  DiffCommand diff_;
+};
+
 int Main(int argc, char** argv) {
-  CLI::App app("Checks MLPerf Training jobs and logs, scores and audits them, and compares tensor dumps.",
-               "mlcomply");
-  app.require_subcommand(1);
-  app.footer("Exit status: 0 passed or equal, 1 failed or different, 2 could not be checked.");
-
-  Subcommands subcommands(app, {argv, argv + argc});
-
-  CheckCommand command;
-  InferenceFlags inference;
-  FollowOptions following;
-  const CLI::App& check = subcommands.Add("check", "Give the verdict on each log", [&](CLI::App& sub) {
-    sub.add_option("logs", command.paths, "Files, folders, or - for standard input")->required();
-    AddRuleFlags(sub, command.options, "log");
-    sub.add_option("--config", command.options.config,
-                   "An official rule file to run in place of the built-in rules")
-        ->type_name("FILE");
-    AddVerdictFlags(sub, command);
-    sub.add_flag("--partial", command.options.partial, "Judge unfinished logs by what is certain so far");
-    CLI::Option* follow = sub.add_flag("--follow")
-                              ->description("Read a growing log until its verdict is certain")
-                              ->excludes("--partial", "--report");
-    sub.add_option_function<double>(
-           "--idle", [&](double seconds) { following.idle.emplace(seconds); },
-           "With --follow, judge the log once it is silent this long")
-        ->check(CLI::PositiveNumber)
-        ->type_name("SECONDS")
-        ->needs(follow);
-    AddLoadGenFlags(sub, inference);
-    AddSubmissionFlags(sub, inference);
-  });
-
-  JobCommand job;
-  CLI::App& run =
-      subcommands.Add("run", "Run a job whose Python code logs through mlperf_logging, under the live check",
-                      [&](CLI::App& sub) {
-                        AddJobFlags(sub, job, command.options);
-                        sub.footer(
-                            "mlcomply run [OPTIONS] -- COMMAND...\nExit status: the command's, or 1 where "
-                            "the live check aborts.");
-                        AddLoadGenJobFlags(sub, inference);
-                      });
-  // CLI11 would take a word such as [a,b] apart, so it does not see the command.
-  if (argc > 1 && argv[1] == run.get_name()) {
-    char** const end = argv + argc;
-    char** const dashes = std::find(argv, end, std::string_view("--"));
-    if (dashes != end) job.command.assign(dashes + 1, end);
-    if (job.command.empty()) run.allow_extras();
-    argc = static_cast<int>(dashes - argv);
-  }
-
-  ScoreFlags score_flags;
-  const CLI::App& score = subcommands.Add(
-      "score", "Give the score and the convergence test of one benchmark's runs", [&](CLI::App& sub) {
-        sub.add_option("folders", command.paths, "Each with the logs of one result")->required();
-        AddRuleFlags(sub, command.options, "logs");
-        AddScoreFlags(sub, score_flags);
-        AddVerdictFlags(sub, command);
-      });
-
-  AuditFlags audit_flags;
-  const CLI::App& audit =
-      subcommands.Add("audit", "Give the verdict on a submission, or on each of a round", [&](CLI::App& sub) {
-        sub.add_option("organisations", command.paths,
-                       "Each a folder with results/ and systems/, or a folder of such")
-            ->required();
-        AddRuleFlags(sub, command.options, "logs");
-        AddAuditFlags(sub, audit_flags);
-        AddVerdictFlags(sub, command);
-        AddSubmissionFlags(sub, inference);
-      });
-
-  SubmitterCommands submitter_commands;
-  submitter_commands.AddTo(subcommands);
-
-  std::string benchmark;
-  std::string division;
-  const CLI::App& rules = subcommands.Add("rules", "Say what a log must hold", [&](CLI::App& sub) {
-    sub.add_option("benchmark", benchmark, "Without one, the rules common to a round");
-    AddRuleFlags(sub, command.options, "benchmark's newest round");
-    sub.add_option("--division", division, "By default both")
-        ->transform(CLI::IsMember({"closed", "open"}, CLI::ignore_case));
-  });
-
-  std::string model;
-  subcommands.Add("tags", "Print the tag registry", [&](CLI::App& sub) {
-    sub.add_option("model", model, "Only the tags that this model can log");
-    AddRulesetFlags(sub, command.options, "model");
-  });
-
-  std::string rule;
-  const CLI::App& explain =
-      subcommands.Add("explain", "Say what a finding means, and how to cure it", [&](CLI::App& sub) {
-        sub.add_option("rule-id", rule, "As in error[RULE-ID]; without one, the list of all");
-        AddFormatFlag(sub, command.output, {"text", "json", "markdown"});
-      });
-
-  DiffCommand diff_command;
-  const CLI::App& diff = subcommands.Add("diff", "Name the first tensor on which two dumps differ",
-                                         [&](CLI::App& sub) { diff_command.AddFlags(sub); });
-
-  StandInCommands stand_in_commands;
-  const CLI::App& stand_in =
-      *subcommands.Add("stand-in", "", [&](CLI::App& sub) { stand_in_commands.AddFlags(sub); }).group("");
-
-  AddVersionAndCompletions(app);
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? kPassed : kNotChecked;
-  }
-  const int status = [&] {
-    if (app.got_subcommand("completions")) return kPassed;
-    if (check.parsed())
-      return check.count("--follow") == 0 ? CheckEitherSuite(command, inference)
-                                          : FollowEitherSuite(command, following, inference);
-    if (run.parsed()) return RunJobOfEitherSuite(job, command.options, inference);
-    if (stand_in.parsed()) return stand_in_commands.Run(stand_in);
-    if (score.parsed()) return RunScore(command, score_flags);
-    if (audit.parsed()) return AuditEitherSuite(command, audit_flags, inference);
-    if (const std::optional<int> own = submitter_commands.Run(app)) return *own;
-    if (diff.parsed()) return diff_command.Run();
-    if (explain.parsed()) return RunExplain(rule, command.output.format);
-    if (rules.parsed()) return RulesOfEitherSuite(benchmark, division, command.options);
-    return TagsOfEitherSuite(model, command.options);
-  }();
+  const int status = CommandLine(argc, argv).Run();
   if (std::cout.flush()) return status;
   PrintNotice("error: cannot write the results to standard output");
   return kNotChecked;

@@ -100,7 +100,7 @@ bool Engine::RuledOut(const RoundRules::Line& line) const {
          (division_ && !Fits(division_, line.section->division));
 }
 
-bool Engine::IsMeant(std::string_view key) const {
+bool Engine::IsKnownKey(std::string_view key) const {
   const RoundRules::KeyUse* use = rules_.Find(key);
   return use != nullptr &&
          !std::ranges::all_of(use->lines, [&](size_t line) { return RuledOut(rules_.lines()[line]); });
@@ -187,7 +187,7 @@ const Event* Engine::FirstOnTarget() const {
 }
 
 std::vector<Finding> Engine::FindMisspeltKeys(const std::vector<Finding>& findings,
-                                              const UnknownKeys::IsMeant& is_known) const {
+                                              const UnknownKeys::IsKnownKey& is_known) const {
   std::vector<Finding> advice;
   std::set<std::string_view> asked;
   std::map<std::string_view, bool> in_use;
@@ -201,7 +201,7 @@ std::vector<Finding> Engine::FindMisspeltKeys(const std::vector<Finding>& findin
     std::optional<Finding> near = unknown_keys_.FindMisspelling(rule.key, [&](std::string_view key) {
       if (line.section->only_adds) return false;
       const auto [entry, fresh] = in_use.try_emplace(key);
-      if (fresh) entry->second = IsMeant(key) || is_known(key);
+      if (fresh) entry->second = IsKnownKey(key) || is_known(key);
       return entry->second;
     });
     if (near && std::ranges::count(findings, near->line, &Finding::line) == 0)
@@ -237,7 +237,7 @@ std::vector<Finding> Engine::OnePerCause(const std::vector<PendingFinding>& pend
     kept.push_back(&pending);
     findings.push_back(pending.finding);
     if (pending.finding.Is(RuleId::kMissingKey))
-      unknown_keys_.Suggest(findings.back(), [this](std::string_view key) { return IsMeant(key); });
+      unknown_keys_.Suggest(findings.back(), [this](std::string_view key) { return IsKnownKey(key); });
   }
   return findings;
 }

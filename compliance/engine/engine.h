@@ -32,7 +32,7 @@ class Engine {
 
   void Accept(const Event& event, const Place& place);
 
-  // Call once, at the end of the log. There is one finding for each cause, in the order of the rules.
+  // Judges the log as if it ended here. There is one finding for each cause, in the order of the rules.
   std::vector<Finding> Finish();
 
   // What no later record can put right and, as advice, each missing key whose rule `is_overdue`.
@@ -50,7 +50,7 @@ class Engine {
   // Call after Finish. Advice on each key that is nearly one which the rules would have checked. `is_known`
   // says which keys are in use for something else.
   std::vector<Finding> FindMisspeltKeys(const std::vector<Finding>& findings,
-                                        const UnknownKeys::IsMeant& is_known) const;
+                                        const UnknownKeys::IsKnownKey& is_known) const;
 
   // Call after Finish. Whether a rule of this added file applied, and had a record or a count to check.
   bool HasApplied(const std::string& file) const;
@@ -69,7 +69,7 @@ class Engine {
   RuleEvaluator& EvaluatorOf(size_t line);
   bool Applies(const RoundRules::Line& line) const;
   bool RuledOut(const RoundRules::Line& line) const;
-  bool IsMeant(std::string_view key) const;
+  bool IsKnownKey(std::string_view key) const;
   bool MayApply(const RoundRules::Line& line) const;
   std::vector<int> DeepestSections(bool (Engine::*counts)(const RoundRules::Line&) const) const;
   void Overrule(const RoundRules::Line& line, int deepest, std::vector<PendingFinding>& pending_findings,

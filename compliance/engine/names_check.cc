@@ -8,9 +8,11 @@
 
 namespace mlcomply::compliance {
 
-NamesCheck::NamesCheck(const std::string& key, const ExpectedNames& roster)
-    : key_(key), subject_(roster.subject), names_(ExpandNames(roster.patterns)) {
-  for (const std::string& name : names_) seen_.emplace(name, false);
+NamesCheck::NamesCheck(const std::string& key, const ExpectedNames& names)
+    : key_(key),
+      subject_(names.subject),
+      names_(std::make_shared<const std::vector<std::string>>(ExpandNames(names.patterns))) {
+  for (const std::string& name : *names_) seen_.emplace(name, false);
 }
 
 void NamesCheck::Add(const Event& event, const Place& place) {
@@ -27,7 +29,7 @@ void NamesCheck::Add(const Event& event, const Place& place) {
 std::optional<Finding> NamesCheck::Finish() const {
   constexpr size_t kNamed = 3;
   std::vector<std::string> missing;
-  for (const std::string& name : names_) {
+  for (const std::string& name : *names_) {
     if (!seen_.at(name)) missing.push_back(Show(name));
   }
   if (missing.empty() && strays_ == 0) return std::nullopt;
@@ -43,7 +45,7 @@ std::optional<Finding> NamesCheck::Finish() const {
   return stray_.Locate(MakeFinding(
       RuleId::kWrongNames,
       {.message = fmt::format("{} {}", key_, fmt::join(faults, ", and ")),
-       .expected = fmt::format("{} names, each once", names_.size()),
+       .expected = fmt::format("{} names, each once", names_->size()),
        .found =
            fmt::format("{} of them, and {} other records",
                        std::ranges::count_if(seen_, [](const auto& each) { return each.second; }), strays_),

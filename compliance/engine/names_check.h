@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -11,10 +12,10 @@
 
 namespace mlcomply::compliance {
 
-// Ticks off the names of a ExpectedNames.
+// Ticks off the names of an ExpectedNames.
 class NamesCheck {
  public:
-  NamesCheck(const std::string& key, const ExpectedNames& roster);
+  NamesCheck(const std::string& key, const ExpectedNames& names);
 
   void Add(const Event& event, const Place& place);
   std::optional<Finding> Finish() const;
@@ -22,7 +23,8 @@ class NamesCheck {
  private:
   const std::string& key_;
   const Path& subject_;
-  const std::vector<std::string> names_;
+  // Copies share the names, into which `seen_` points.
+  const std::shared_ptr<const std::vector<std::string>> names_;
   std::unordered_map<std::string_view, bool> seen_;
   // The first record with a name that is foreign or has been seen.
   KeptPlace stray_;

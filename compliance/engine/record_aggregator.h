@@ -9,7 +9,7 @@
 
 namespace mlcomply::compliance {
 
-// Makes the records of a Aggregation.
+// Makes the records of an Aggregation.
 class RecordAggregator {
  public:
   static constexpr size_t kMaxRecords = 5000;
@@ -19,8 +19,8 @@ class RecordAggregator {
     KeptPlace place;  // Of its first part.
   };
 
-  RecordAggregator(const std::string& key, const Aggregation& gathering)
-      : key_(key), aggregation_(gathering) {}
+  RecordAggregator(const std::string& key, const Aggregation& aggregation)
+      : key_(key), aggregation_(aggregation) {}
 
   // False if there is no room for another record.
   bool Add(const Event& event, const Place& place);

@@ -28,8 +28,8 @@ void KeepEssence(const Event& event, Event& kept) {
 }  // namespace
 
 RuleEvaluator::RuleEvaluator(const Rule& rule, const History& history) : rule_(rule), history_(history) {
-  if (rule.schedule) schedule_ = std::make_unique<ScheduleCheck>(rule.key, *rule.schedule);
-  if (rule.gathering) aggregator_ = std::make_unique<RecordAggregator>(rule.key, *rule.gathering);
+  if (rule.schedule) schedule_.emplace(rule.key, *rule.schedule);
+  if (rule.aggregation) aggregator_.emplace(rule.key, *rule.aggregation);
 }
 
 RecordContext RuleEvaluator::ContextOf(const Event& event) const {
@@ -49,10 +49,10 @@ void RuleEvaluator::Raise(const std::string& fault, const Place& place, const De
 }
 
 void RuleEvaluator::Accept(const Event& event, const Place& place) {
-  if (!aggregator_ || event.key != rule_.gathering->key) return Evaluate(event, place);
+  if (!aggregator_ || event.key != rule_.aggregation->key) return Evaluate(event, place);
   if (aggregator_->Add(event, place)) return;
   Raise("limit", place, [&] {
-    const std::string& by = rule_.gathering->by.member;
+    const std::string& by = rule_.aggregation->by.member;
     return PendingFinding{MakeFinding(RuleId::kTooManyRecords,
                                       {.message = fmt::format("{} has more than {} values of {}", event.key,
                                                               RecordAggregator::kMaxRecords, by),
@@ -69,7 +69,7 @@ void RuleEvaluator::Evaluate(const Event& event, const Place& place) {
   if (in_order && complete) CheckValue(event, place);
   if (!rule_.target.empty()) CheckTarget(event, place, complete);
   if (!rule_.some.empty() && !goal_met_) CheckSome(event, place);
-  if (rule_.roster && !names_check_) names_check_ = std::make_unique<NamesCheck>(rule_.key, *rule_.roster);
+  if (rule_.names && !names_check_) names_check_.emplace(rule_.key, *rule_.names);
   if (names_check_) names_check_->Add(event, place);
   if (schedule_) schedule_->Add(event, place);
 }
@@ -208,7 +208,7 @@ void RuleEvaluator::RaiseUnmet(const Condition& condition, const Outcome& outcom
   if (!rule_.advice.empty() && outcome.kind != Kind::kWrongValue) {
     // What comes before a record is not late for it, whatever the clocks say.
     if (outcome.kind != Kind::kTooEarly || postponed_ || condition.subject.is_time()) return;
-    postponed_ = std::make_unique<Kept>(Kept{{}, KeptPlace(place)});
+    postponed_.emplace(Kept{{}, KeptPlace(place)});
     return KeepEssence(event, postponed_->event);
   }
   if (outcome.kind == Kind::kTooEarly) return RaiseTooEarly(event, place, std::string(outcome.needed_key));
@@ -254,11 +254,11 @@ void RuleEvaluator::CheckTarget(const Event& event, const Place& place, bool com
     distance += std::isnan(outcome.distance) ? INFINITY : outcome.distance;
   }
   if (met && !std::exchange(goal_met_, true))
-    first_on_target_ = std::make_unique<Event>(
+    first_on_target_.emplace(
         Event{.key = event.key, .time_ms = event.time_ms, .metadata = KeptValue(event.metadata).value()});
   if (goal_met_ || (nearest_ && distance >= nearest_distance_)) return;
   nearest_distance_ = distance;
-  if (!nearest_) nearest_ = std::make_unique<Kept>();
+  if (!nearest_) nearest_ = Kept();
   nearest_->place.Keep(place);
   KeepEssence(event, nearest_->event);
   const auto reads_metadata = [](const Condition& each) {
@@ -272,11 +272,12 @@ void RuleEvaluator::CheckSome(const Event& event, const Place& place) {
   goal_met_ = std::ranges::any_of(
       rule_.some, [&](const Condition& each) { return Apply(each, ContextOf(event)).holds(); });
   if (goal_met_ || nearest_) return;
-  nearest_ = std::make_unique<Kept>(Kept{{.metadata = KeptValue(event.metadata).value()}, KeptPlace(place)});
+  nearest_.emplace(Kept{{.metadata = KeptValue(event.metadata).value()}, KeptPlace(place)});
   KeepEssence(event, nearest_->event);
 }
 
 std::optional<bool> RuleEvaluator::target_met() const {
+  if (finished_) return finished_->target_met();
   return !rule_.target.empty() && (goal_met_ || nearest_) ? std::optional(goal_met_) : std::nullopt;
 }
 
@@ -303,7 +304,7 @@ std::optional<PendingFinding> RuleEvaluator::CheckCount() const {
   const std::string& key = rule_.key;
   if (evaluated_ < rule_.at_least)
     return PendingFinding{
-        TooFewRecords(key, evaluated_, rule_.at_least), true, {aggregator_ ? rule_.gathering->key : key}};
+        TooFewRecords(key, evaluated_, rule_.at_least), true, {aggregator_ ? rule_.aggregation->key : key}};
   if (rule_.count == Count::kAny) return std::nullopt;
   const KeyHistory& own = history_.Of(key);
   if (rule_.count == Count::kNever) {
@@ -325,7 +326,14 @@ std::optional<PendingFinding> RuleEvaluator::CheckCount() const {
   return repeated ? std::optional(PendingFinding{std::move(*repeated)}) : std::nullopt;
 }
 
+// The records that wait for the end are judged on a copy, so that more may follow.
 void RuleEvaluator::Finish(std::vector<PendingFinding>& pending_findings) {
+  finished_.reset();
+  if (postponed_ || aggregator_) finished_ = std::make_shared<RuleEvaluator>(*this);
+  (finished_ ? *finished_ : *this).FinishInPlace(pending_findings);
+}
+
+void RuleEvaluator::FinishInPlace(std::vector<PendingFinding>& pending_findings) {
   if (postponed_) CheckValue(postponed_->event, postponed_->place.view());
   if (aggregator_) {
     for (const auto& [label, gathered] : aggregator_->records())

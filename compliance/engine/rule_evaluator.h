@@ -47,7 +47,7 @@ class RuleEvaluator {
 
   void Accept(const Event& event, const Place& place);
 
-  // Call once, after the last record. Appends all that is wrong.
+  // Appends all that is wrong if no more records follow.
   void Finish(std::vector<PendingFinding>& pending_findings);
 
   // Appends what is wrong whatever records follow.
@@ -60,11 +60,14 @@ class RuleEvaluator {
   std::optional<bool> target_met() const;
 
   // The first record that met it, or null.
-  const Event* first_on_target() const { return first_on_target_.get(); }
+  const Event* first_on_target() const {
+    return finished_ ? finished_->first_on_target() : first_on_target_ ? &*first_on_target_ : nullptr;
+  }
 
   // False if the rule holds only because the log has no record for it.
   bool has_checked() const {
-    return evaluated_ > 0 || rule_.count != Count::kAny || rule_.at_least > 0 || !rule_.refusal.empty();
+    return (finished_ ? finished_->evaluated_ : evaluated_) > 0 || rule_.count != Count::kAny ||
+           rule_.at_least > 0 || !rule_.refusal.empty();
   }
 
  private:
@@ -79,6 +82,7 @@ class RuleEvaluator {
   template <class Describe>
   void Raise(const std::string& fault, const Place& place, const Describe& describe);
 
+  void FinishInPlace(std::vector<PendingFinding>& pending_findings);
   void Evaluate(const Event& event, const Place& place);
   bool CheckOrder(const Event& event, const Place& place);
   bool CheckInterval(const Interval& interval, bool inside, const Event& event, const Place& place);
@@ -100,13 +104,14 @@ class RuleEvaluator {
   // The rule's `target` or `some`, and the record that came nearest to it.
   bool goal_met_ = false;
   double nearest_distance_ = std::numeric_limits<double>::infinity();
-  std::unique_ptr<Kept> nearest_;
-  std::unique_ptr<Event> first_on_target_;
+  std::optional<Kept> nearest_;
+  std::optional<Event> first_on_target_;
   // Advice does not mind the order of hyperparameters, so a record that came too early waits here.
-  std::unique_ptr<Kept> postponed_;
-  std::unique_ptr<NamesCheck> names_check_;
-  std::unique_ptr<ScheduleCheck> schedule_;
-  std::unique_ptr<RecordAggregator> aggregator_;
+  std::optional<Kept> postponed_;
+  std::optional<NamesCheck> names_check_;
+  std::optional<ScheduleCheck> schedule_;
+  std::optional<RecordAggregator> aggregator_;
+  std::shared_ptr<RuleEvaluator> finished_;  // It is the copy on which Finish has judged what was waiting.
 };
 
 }  // namespace mlcomply::compliance

@@ -3,13 +3,24 @@ load("//tools/build:unity.bzl", "cc_library")
 
 cc_library(
     name = "findings",
+    srcs = [
+        "causes.cc",
+        "selection.cc",
+    ],
     hdrs = [
+        "causes.h",
         "finding.h",
         "rule_table.h",
+        "selection.h",
     ],
     textual_hdrs = glob(["table/*.def"]),
     visibility = ["//tools/build:compliance_users"],
-    deps = ["//logger:event"],
+    deps = [
+        "//base:status",
+        "//base/text",
+        "//logger:event",
+        "//tools/vendor:fmt",
+    ],
 )
 
 cc_library(
@@ -34,17 +45,4 @@ filegroup(
     name = "page_files",
     srcs = glob(["pages/*.yaml"]),
     visibility = ["//tests:__subpackages__"],
-)
-
-cc_library(
-    name = "selection",
-    srcs = ["selection.cc"],
-    hdrs = ["selection.h"],
-    visibility = ["//tools/build:compliance_users"],
-    deps = [
-        ":findings",
-        "//base:status",
-        "//base/text",
-        "//tools/vendor:fmt",
-    ],
 )

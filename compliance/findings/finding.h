@@ -52,11 +52,28 @@ inline Finding MakeFinding(RuleId id, Finding details) {
   return MakeFinding(id, InfoOf(id).severity, std::move(details));
 }
 
-inline constexpr std::string_view kSecondAttempt = InfoOf(RuleId::kSecondAttempt).name;
-
 // Ends the help where today's official tools ask more of a round than it asked at its time.
 inline constexpr std::string_view kYoungerRule =
     "; this rule is younger than the round, which accepted results that break it";
+
+// Which findings besides errors fail a verdict.
+struct Strictness {
+  bool werror = false;  // A warning fails it.
+  bool strict = false;  // A warning or advice fails it.
+};
+
+inline bool Fails(const Finding& finding, Strictness strictness = {}) {
+  return finding.severity == Severity::kError || strictness.strict ||
+         (strictness.werror && finding.severity == Severity::kWarning);
+}
+
+// `options` may be any with the members of Strictness.
+template <class Options = Strictness>
+bool Passes(const std::vector<Finding>& findings, const Options& options = {}) {
+  return std::ranges::none_of(findings, [&](const Finding& each) {
+    return Fails(each, {options.werror, options.strict});
+  });
+}
 
 // A second attempt first, since it explains the rest; then errors; then by line, those without one last.
 inline void SortFindings(std::vector<Finding>& findings) {

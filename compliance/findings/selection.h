@@ -18,15 +18,6 @@ struct FindingSelection {
   // Sets each finding's `hidden`.
   void Apply(std::vector<Finding>& findings) const;
 
-  // For a report on anything, with its `findings` and those of its `results`.
-  template <class Judged>
-  void ApplyTo(Judged& judged) const {
-    Apply(judged.findings);
-    if constexpr (requires { judged.results; }) {
-      for (auto& result : judged.results) ApplyTo(result);
-    }
-  }
-
   std::vector<std::string> only{};  // All, if empty.
   std::vector<std::string> ignore{};
 };

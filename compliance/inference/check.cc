@@ -24,6 +24,15 @@ bool BeginsLikeDetailLog(const std::string& path) {
   }
 }
 
+bool HasOtherRecords(const std::string& path) {
+  try {
+    const std::string beginning = ReadBeginning(path, size_t{1} << 20);
+    return Contains(beginning, ":::ML") && !LooksLikeDetailLog(beginning);
+  } catch (const std::runtime_error&) {
+    return false;
+  }
+}
+
 // Also with the ending of a compression that is not read, so that this is said.
 bool IsNamedAsDetailLog(const fs::path& path) {
   return IsDetailLogName(path.filename().string()) || IsDetailLogName(path.stem().string());
@@ -37,7 +46,8 @@ bool HoldsOnlyLoadGenLogs(const std::string& folder) {
        entry.increment(error)) {
     const std::string name = entry->path().filename();
     if (name.starts_with("result_") && name.ends_with(".txt")) return false;
-    found = found || IsNamedAsDetailLog(entry->path()) || BeginsLikeDetailLog(entry->path());
+    found = found || name == "result_summary.json" || IsNamedAsDetailLog(entry->path()) ||
+            BeginsLikeDetailLog(entry->path());
   }
   return found;
 }
@@ -54,7 +64,8 @@ Result CheckResultFolder(const std::string& folder, const Options& options) {
   // Its faults are found again, and reported, with the result's others.
   DetailLog log{.path = folder + "/performance/run_1/mlperf_log_detail.txt"};
   Findings ignored;
-  Attempt(ignored, [&] { log = ReadDetailLog(log.path).value_or(log); });
+  Attempt(ignored,
+          [&] { log = PathExists(log.path) ? ReadDetailLog(log.path).value_or(log) : ReadRunLog(folder); });
   const LogContext context = ContextOf(log, options);
   Result result = CheckLoneResult(folder, context.run, options);
   result.model_guessed = context.model_guessed;
@@ -64,16 +75,11 @@ Result CheckResultFolder(const std::string& folder, const Options& options) {
 }  // namespace
 
 bool IsDetailLogName(std::string_view name) {
-  return HasPart(name, "mlperf_log_") && HasPart(name, "detail") &&
+  return Contains(name, "mlperf_log_") && Contains(name, "detail") &&
          (name.ends_with(".txt") || name.ends_with(".txt.gz"));
 }
 
-bool IsInferenceUsage(std::string_view usage) {
-  return EqualsIgnoringCase(usage, ToString(Usage::kInference));
-}
-
-bool IsInference(std::string_view usage, const std::string& path) {
-  if (!usage.empty()) return IsInferenceUsage(usage);
+bool IsInference(const std::string& path) {
   try {
     if (!IsFolder(path)) {
       return NameOf(path).starts_with("mlperf_log_") || IsDetailLogName(NameOf(path)) ||
@@ -88,7 +94,7 @@ bool IsInference(std::string_view usage, const std::string& path) {
 Found FindResultsAndLogs(const std::string& path) {
   if (!IsFolder(path) || IsResultFolder(path)) return {.paths = {path}};
   const bool is_submission = IsInferenceSubmission(path);
-  Found found{.searched = !is_submission};
+  Found found;
   // Folders whose logs are judged as parts of a result.
   std::set<fs::path> covered;
   const auto is_covered = [&](const fs::path& entry) {
@@ -109,8 +115,12 @@ Found FindResultsAndLogs(const std::string& path) {
       covered.insert(fs::path(found.paths.emplace_back(folder)).lexically_normal());
   }
   for (const std::string& file : contents.files) {
-    if (!is_covered(file) && (IsNamedAsDetailLog(file) || BeginsLikeDetailLog(file)))
+    if (is_covered(file)) continue;
+    if (IsNamedAsDetailLog(file) || BeginsLikeDetailLog(file)) {
       found.paths.push_back(file);
+    } else if (!is_submission && HasOtherRecords(file)) {
+      found.foreign_logs.push_back(file);
+    }
   }
   for (SkippedPath& skipped : contents.skipped) {
     if (is_covered(skipped.path)) continue;

@@ -11,9 +11,8 @@
 
 namespace mlcomply::compliance::inference {
 
-// Whether `usage` says so or, if that is empty, the path's name or content does. It never throws.
-bool IsInference(std::string_view usage, const std::string& path);
-bool IsInferenceUsage(std::string_view usage);
+// Whether the path's name or content says so. It never throws.
+bool IsInference(const std::string& path);
 
 // LoadGen lets its user give mlperf_log_detail.txt a prefix and a suffix, and a date in either.
 bool IsDetailLogName(std::string_view name);
@@ -21,7 +20,7 @@ bool IsDetailLogName(std::string_view name);
 struct Found {
   std::vector<std::string> paths{};
   std::vector<SkippedPath> skipped{};
-  bool searched = false;  // The folder has no fixed layout, and may hold other logs too.
+  std::vector<std::string> foreign_logs{};  // These have MLPerf records that are not LoadGen's.
 };
 
 // The results' folders and the other LoadGen logs at or below `path`, sorted. Throws an Error if there are

@@ -3,6 +3,9 @@
 #include <array>
 #include <functional>
 #include <string>
+#include <utility>
+#include <vector>
+#include "compliance/suite/request.h"
 
 namespace mlcomply::compliance::inference {
 
@@ -32,42 +35,37 @@ struct Options {
   std::string division{};
   std::string compliance_test{};
 
+  std::vector<std::string> previous{};  // These folders hold earlier rounds.
+
   int jobs = 1;
   std::function<void(size_t done, size_t all)> progress{};
 };
 
-// The options by name, for the command line and the bindings.
-template <class T>
-struct NamedOption {
-  const char* name;
-  T Options::*member;
-  const char* help;
-};
+constexpr Option AuditSwitch(std::string_view name, std::string_view help) {
+  return {name, Option::Type::kSwitch, "check audit assemble pack", help};
+}
 
-inline constexpr auto kAuditSwitches = std::to_array<NamedOption<bool>>({
-    {"submission-exceptions", &Options::submission_exceptions,
-     "Excuse a LoadGen with uncommitted changes, and fail other errors of a performance run"},
-    {"private-ids", &Options::private_ids, "Fill the CSV's PrivateID column"},
-    {"skip-power-check", &Options::skip_power_check, "Do not check the power tool's session"},
-    {"skip-empty-files-check", &Options::skip_empty_files_check, "Allow an empty README.md or user.conf"},
-    {"skip-meaningful-fields-emptiness-check", &Options::skip_meaningful_fields_emptiness_check,
-     "Allow empty fields in descriptions"},
-    {"skip-extra-accuracy-files-check", &Options::skip_extra_accuracy_files_check,
-     "Do not ask for images and videos"},
-    {"skip-dataset-size-check", &Options::skip_dataset_size_check, "Do not count the accuracy run's samples"},
-    {"skip-calibration-check", &Options::skip_calibration_check, "No advice on a missing calibration.md"},
-    {"skip-extra-files-in-root-check", &Options::skip_extra_files_in_root_check,
-     "No advice on files in the root"},
-    {"skip-all-systems-have-results-check", &Options::skip_all_systems_have_results_check,
-     "No advice on systems without results"},
-});
-
-inline constexpr auto kLogOptions = std::to_array<NamedOption<std::string>>({
-    {"model", &Options::model, "By default that of the log's folder, or of its data set's size"},
-    {"scenario", &Options::scenario, "The result's, if it is Interactive or derived from another"},
-    {"division", &Options::division,
-     "closed, open or network; by default that of the log's folder, or closed"},
-    {"compliance-test", &Options::compliance_test, "The run is that of a test, such as TEST01"},
+inline constexpr auto kAuditSwitches = std::to_array<std::pair<Option, bool Options::*>>({
+    {{"submission-exceptions", Option::Type::kSwitch, "check audit assemble pack run watch",
+      "Excuse a LoadGen with uncommitted changes, and fail other errors of a performance run"},
+     &Options::submission_exceptions},
+    {AuditSwitch("private-ids", "Fill the CSV's PrivateID column"), &Options::private_ids},
+    {AuditSwitch("skip-power-check", "Do not check the power tool's session"), &Options::skip_power_check},
+    {AuditSwitch("skip-empty-files-check", "Allow an empty README.md or user.conf"),
+     &Options::skip_empty_files_check},
+    {AuditSwitch("skip-meaningful-fields-emptiness-check", "Allow empty fields in descriptions"),
+     &Options::skip_meaningful_fields_emptiness_check},
+    {AuditSwitch("skip-extra-accuracy-files-check", "Do not ask for images and videos"),
+     &Options::skip_extra_accuracy_files_check},
+    {{"skip-dataset-size-check", Option::Type::kSwitch, "check audit assemble pack run watch",
+      "Do not count the accuracy run's samples"},
+     &Options::skip_dataset_size_check},
+    {AuditSwitch("skip-calibration-check", "No advice on a missing calibration.md"),
+     &Options::skip_calibration_check},
+    {AuditSwitch("skip-extra-files-in-root-check", "No advice on files in the root"),
+     &Options::skip_extra_files_in_root_check},
+    {AuditSwitch("skip-all-systems-have-results-check", "No advice on systems without results"),
+     &Options::skip_all_systems_have_results_check},
 });
 
 }  // namespace mlcomply::compliance::inference

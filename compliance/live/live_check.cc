@@ -10,9 +10,10 @@
 
 #include "base/files/file_reader.h"
 #include "base/files/write_signal_guard.h"
-#include "compliance/live/seed_reminder.h"
-#include "compliance/render/render.h"
-#include "compliance/training/log/log_check.h"
+#include "base/text/printable.h"
+#include "compliance/render/formats.h"
+#include "compliance/training/live/live_run.h"
+#include "logger/job_channel.h"
 
 namespace mlcomply::compliance {
 namespace {
@@ -23,16 +24,28 @@ class LiveSink : public Sink {
   LiveSink(LiveMode mode, LiveOptions options)
       : mode_(mode), options_(std::move(options)), book_(RuleBook::Builtin().With(options_.rules)) {}
 
+  void LeaveRoundOpen() override { round_is_open_ = true; }
+
   void Open(Ruleset ruleset) override {
-    if (check_) throw Error("a live check serves one guard; make another");
-    rulesets_ = {ruleset};
-    check_.emplace(book_, rulesets_, 2, [this](const MarkedLine& line) { seed_.Accept(line); });
+    if (checker_) throw Error("a live check serves one guard; make another");
+    const bool infers = round_is_open_ && FormatOf(ruleset) == LineFormat::kMllog;
+    checker_ = std::make_shared<const Checker>(
+        CheckOptions{.usage = ToString(ruleset.usage), .ruleset = infers ? "" : ToString(ruleset.round)},
+        book_);
+    run_.emplace(checker_);
   }
 
+  // A job's check reports on the same records. Only it sees those that other processes print.
   void Watch(const std::string& path) override {
-    if (!check_ || path == "/dev/stdout" || !std::filesystem::is_regular_file(path)) return;
+    const bool prints = path == "/dev/stdout";
+    Value::Array rules;
+    for (const std::string& file : options_.rules)
+      rules.emplace_back(std::filesystem::absolute(file).string());
+    silent_ = TellJob({{"rules", rules}, {"abort", prints && mode_ == LiveMode::kAbort && !options_.report}});
+    if (silent_ && prints && !options_.report) run_.reset();
+    if (!run_ || prints || !std::filesystem::is_regular_file(path)) return;
     path_ = std::filesystem::absolute(path);
-    LineScanner scanner([&](const MarkedLine& line) { check_->Accept({line.text, line.number, true}); });
+    LineScanner scanner([&](const MarkedLine& line) { run_->Accept({line.text, line.number, true}); });
     char last = '\n';
     ReadPieces(path_, [&](std::string_view bytes) {
       scanner.Feed(bytes);
@@ -46,11 +59,11 @@ class LiveSink : public Sink {
   }
 
   Status Write(const Event& /*event*/, std::string_view line) override {
-    if (!check_) return Status::Failure("the live check is not open; give it to a guard");
-    check_->Accept({line, ++lines_, true, false});
+    if (!checker_) return Status::Failure("the live check is not open; give it to a guard");
+    if (!run_) return {};
+    run_->Accept({line, ++lines_, true, false});
     bytes_ += std::ssize(line) + 1;
-    for (const Finding& finding : check_->TakeNewlyCertain()) Tell(finding);
-    if (const std::optional<Finding> advice = seed_.Take(*check_, book_)) Tell(*advice);
+    for (const LiveFinding& each : run_->TakeFindings()) Tell(each.finding);
     return failure_;
   }
 
@@ -60,9 +73,9 @@ class LiveSink : public Sink {
 
   // After an abort, all else that is missing follows from it.
   Status Close() override {
-    if (!check_ || !failure_.ok()) return failure_;
+    if (!run_ || !failure_.ok()) return failure_;
     for (const Finding& finding : Finish().findings) {
-      if (!check_->WasTaken(finding)) Tell(finding);
+      if (!run_->WasTaken(finding)) Tell(finding);
     }
     return failure_;
   }
@@ -71,13 +84,8 @@ class LiveSink : public Sink {
   // The file has the last word where other ranks or a forked child have added to it.
   Report Finish() {
     struct stat info {};
-    if (stat(path_.c_str(), &info) != 0 || info.st_size <= bytes_) return check_->Finish();
-    LogCheck whole(book_, rulesets_, 2);
-    ReadPieces(path_, [&](std::string_view bytes) {
-      whole.Feed(bytes);
-      return !whole.refused();
-    });
-    return whole.Finish();
+    return stat(path_.c_str(), &info) != 0 || info.st_size <= bytes_ ? run_->ReportOn(LiveRun::Extent::kWhole)
+                                                                     : checker_->CheckFile(path_);
   }
 
   void Tell(const Finding& finding) {
@@ -85,8 +93,9 @@ class LiveSink : public Sink {
       failure_.Update(
           Status::Failure(std::string(kNotCompliant) + Printable(finding.message), ErrorKind::kNotCompliant));
     if (options_.report) return options_.report(finding);
+    if (silent_ || (HasOneCauseForAllKeys(finding) && std::exchange(told_of_repeats_, true))) return;
     const internal::WriteSignalGuard shield;
-    std::fputs(RenderFinding(finding, options_.name, false).c_str(), stderr);
+    std::fputs(RenderText(FindingGroup{&finding}, options_.name, false).c_str(), stderr);
     if (const std::string hint = ExplainHint(finding); !hint.empty() && !std::exchange(hinted_, true))
       std::fprintf(stderr, "mlcomply: %s\n", hint.c_str());
   }
@@ -94,9 +103,11 @@ class LiveSink : public Sink {
   const LiveMode mode_;
   const LiveOptions options_;
   const RuleBook book_;
-  std::vector<Ruleset> rulesets_;
-  std::optional<LogCheck> check_;
-  SeedReminder seed_;
+  std::shared_ptr<const Checker> checker_;
+  std::optional<TrainingRun> run_;
+  bool round_is_open_ = false;
+  bool silent_ = false;
+  bool told_of_repeats_ = false;
   std::string path_;
   int64_t bytes_ = 0;
   int64_t lines_ = 0;

@@ -46,7 +46,7 @@ std::optional<Finding> AdviseOnChaining(const std::string& from, const std::stri
 }
 
 std::vector<Finding> OnePerCause(const std::vector<PendingFinding>& charges, const UnknownKeys& keys,
-                                 const UnknownKeys::IsMeant& is_meant) {
+                                 const UnknownKeys::IsKnownKey& is_known_key) {
   std::vector<Finding> findings;
   for (const PendingFinding& charge : charges) {
     const auto explains = [&](const PendingFinding& cause) {
@@ -60,7 +60,7 @@ std::vector<Finding> OnePerCause(const std::vector<PendingFinding>& charges, con
     };
     if (std::ranges::any_of(charges, explains) || std::ranges::any_of(findings, says_it)) continue;
     findings.push_back(charge.finding);
-    if (charge.finding.Is(RuleId::kMissingKey)) keys.Suggest(findings.back(), is_meant);
+    if (charge.finding.Is(RuleId::kMissingKey)) keys.Suggest(findings.back(), is_known_key);
   }
   return findings;
 }

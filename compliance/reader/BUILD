@@ -9,6 +9,7 @@ cc_library(
         "//base:byte_block",
         "//base/json",
         "//base/json:reader",
+        "//base/text",
         "//compliance/findings",
         "//logger:event",
         "//logger:line_format",

@@ -41,14 +41,14 @@ size_t FindStem(std::string_view bytes, size_t at, char counted_end, int64_t& li
   return bytes.size();
 }
 
-// Sets `crowded` if a stem begins on the way.
-size_t FindLineEnd(std::string_view bytes, size_t at, bool& crowded) {
+// Sets `may_have_second_marker` if a stem begins on the way.
+size_t FindLineEnd(std::string_view bytes, size_t at, bool& may_have_second_marker) {
   for (; at < bytes.size(); ++at) {
     at = SkipBlocks(bytes.data() + at, bytes.data() + bytes.size(), 16 + kStem.size(),
                     [](const char* from) { return (LoadBlock(from) <= '\r') | StemLanes(from); }) -
          bytes.data();
     if (bytes[at] == '\n' || bytes[at] == '\r') return at;
-    crowded = crowded || bytes.substr(at).starts_with(kStem);
+    may_have_second_marker = may_have_second_marker || bytes.substr(at).starts_with(kStem);
   }
   return kNone;
 }
@@ -85,41 +85,44 @@ void LineScanner::Finish() {
     counted_end_ = '\r';
     Scan(std::exchange(carried_, {}));
   }
-  if (carried_.starts_with(kStem)) Emit(carried_, false, true);
+  if (carried_.starts_with(kStem)) Emit(carried_, false, true, scanned_ - std::ssize(carried_));
   carried_.clear();
 }
 
 void LineScanner::Scan(std::string_view bytes) {
   if (oversized_line_ != 0) return;
   if (!carried_.empty()) {
-    bool crowded = false;
-    const size_t end = FindLineEnd(bytes, 0, crowded);
+    bool may_have_second_marker = false;
+    const size_t end = FindLineEnd(bytes, 0, may_have_second_marker);
     const bool in_record = carried_.starts_with(kStem);
     const size_t taken = end == kNone ? bytes.size() : end + 1;
     carried_ += bytes.substr(0, taken);
     bytes.remove_prefix(taken);
-    if (end != kNone || !in_record) carried_.erase(0, ScanWhole(carried_));
+    scanned_ += static_cast<int64_t>(taken);
+    if (end != kNone || !in_record) carried_.erase(0, ScanWhole(carried_, scanned_ - std::ssize(carried_)));
   }
-  carried_ += bytes.substr(ScanWhole(bytes));
+  carried_ += bytes.substr(ScanWhole(bytes, scanned_));
+  scanned_ += std::ssize(bytes);
   if (carried_.size() > kMaxRecordBytes && oversized_line_ == 0) oversized_line_ = number_;
 }
 
 // Returns how many bytes it is done with.
-size_t LineScanner::ScanWhole(std::string_view bytes) {
+size_t LineScanner::ScanWhole(std::string_view bytes, int64_t offset) {
   for (size_t done = 0; done < bytes.size();) {
     const size_t start = FindStem(bytes, done, counted_end_, number_);
-    bool crowded = false;
-    const size_t end = FindLineEnd(bytes, start + 1, crowded);
+    bool may_have_second_marker = false;
+    const size_t end = FindLineEnd(bytes, start + 1, may_have_second_marker);
     if (end == kNone) return start;
-    Emit(bytes.substr(start, end - start), true, crowded);
+    Emit(bytes.substr(start, end - start), true, may_have_second_marker,
+         offset + static_cast<int64_t>(start));
     done = end;
   }
   return bytes.size();
 }
 
-void LineScanner::Emit(std::string_view text, bool terminated, bool crowded) {
+void LineScanner::Emit(std::string_view text, bool terminated, bool may_have_second_marker, int64_t offset) {
   if (oversized_line_ == 0 && text.size() > kMaxRecordBytes) oversized_line_ = number_;
-  if (oversized_line_ == 0) on_line_({text, number_, terminated, crowded});
+  if (oversized_line_ == 0) on_line_({text, number_, terminated, may_have_second_marker, offset});
 }
 
 }  // namespace mlcomply::compliance

@@ -12,7 +12,8 @@ struct MarkedLine {
   std::string_view text;  // From its first ":::ML" to its end, without the line end.
   int64_t number;         // From 1, counting every line.
   bool terminated;        // False for a last line without a line end.
-  bool crowded = true;    // False only if it has no second ":::ML".
+  bool may_have_second_marker = true;
+  int64_t offset = 0;  // The text begins at this byte of the stream.
 };
 
 // Whether a file that begins so is UTF-16, in which no marker is found.
@@ -33,17 +34,21 @@ class LineScanner {
   // What it has been fed and has not yet passed on or over.
   std::string_view unfinished() const { return carried_; }
 
+  // The next marked line has at least this number.
+  int64_t line() const { return number_; }
+
   // The line of a record over kMaxRecordBytes, after which nothing more is read; or 0.
   int64_t oversized_line() const { return oversized_line_; }
 
  private:
   void Scan(std::string_view bytes);
-  size_t ScanWhole(std::string_view bytes);
-  void Emit(std::string_view text, bool terminated, bool crowded);
+  size_t ScanWhole(std::string_view bytes, int64_t offset);
+  void Emit(std::string_view text, bool terminated, bool may_have_second_marker, int64_t offset);
 
   std::function<void(const MarkedLine&)> on_line_;
   char counted_end_ = 0;  // Unknown at first; `carried_` then holds all that has come.
   std::string carried_;   // An unfinished marked line, or what may be the start of a marker.
+  int64_t scanned_ = 0;   // So many bytes have been scanned, with those of `carried_`.
   int64_t number_ = 1;
   int64_t oversized_line_ = 0;
 };

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "base/json/plain_json.h"
+#include "base/text/strings.h"
 #include "logger/format/line_format.h"
 
 namespace mlcomply::compliance {
@@ -14,9 +15,8 @@ namespace {
 bool IsSpace(char c) {
   return c == ' ' || (c >= '\t' && c <= '\r') || (c >= '\x1c' && c <= '\x1f') || c == '\x85' || c == '\xa0';
 }
-bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 
-std::string_view Strip(std::string_view text) {
+std::string_view StripLatin1(std::string_view text) {
   while (!text.empty() && IsSpace(text.front())) text.remove_prefix(1);
   while (!text.empty() && IsSpace(text.back())) text.remove_suffix(1);
   return text;
@@ -140,8 +140,8 @@ std::optional<ParseFault> ParseMllog(std::string_view json, Event& event) {
   if (auto fault = ParseJson(json, body)) return fault;
   std::optional<double> time_ms;
   if (const Value* time = body.Find("time_ms")) {
-    time_ms =
-        time->As<std::string>() != nullptr ? ReadReal(Strip(*time->As<std::string>())) : time->ToNumber();
+    time_ms = time->As<std::string>() != nullptr ? ReadReal(StripLatin1(*time->As<std::string>()))
+                                                 : time->ToNumber();
   }
   if (!time_ms) return Lacks("\"time_ms\"");
   event.time_ms = *time_ms;
@@ -198,7 +198,7 @@ std::string_view FindRecord(std::string_view line, LineFormat format) {
 
 std::optional<ParseFault> ParseRecord(std::string_view record, LineFormat format, Event& event,
                                       const KeyFilter& wanted) {
-  record = Strip(record);
+  record = StripLatin1(record);
   if (std::string_view rest = record; format == LineFormat::kMllog && TakePlainTime(rest, event.time_ms) &&
                                       ParsePlainRest(rest, event, wanted))
     return std::nullopt;

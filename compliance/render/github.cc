@@ -2,38 +2,35 @@
 
 #include <array>
 
-#include "compliance/render/render.h"
+#include "base/text/printable.h"
+#include "compliance/render/formats.h"
 
 namespace mlcomply::compliance {
 namespace {
 
-std::string Escape(std::string_view text, std::string_view special) {
+std::string PercentEncoded(std::string_view text, std::string_view special) {
   std::string escaped;
-  for (const char c : EscapeWorkflowCommands(Printable(text)))
+  for (const char c : EscapeMarkers(Printable(text)))
     escaped += special.find(c) == std::string_view::npos ? std::string(1, c) : fmt::format("%{:02X}", c);
   return escaped;
 }
 
 }  // namespace
 
-std::string EscapeWorkflowCommands(std::string text) {
-  for (size_t at = 0; (at = text.find("##[", at)) != std::string::npos;) text.replace(at, 1, "\\x23");
-  return text;
-}
-
-std::string RenderAnnotation(const Finding& finding, const std::string& path) {
-  if (finding.hidden) return "";
+std::string RenderGithub(const Answer& answer) {
   static constexpr std::array kCommands = {"error", "warning", "notice"};
-  return fmt::format("::{} file={}{},title={}::{}%0Ahelp: {}\n",
-                     kCommands[static_cast<size_t>(finding.severity)], Escape(path, "%:,"),
-                     finding.line == 0 ? "" : fmt::format(",line={}", finding.line),
-                     Escape(finding.rule, "%:,"), Escape(finding.message, "%"), Escape(finding.help, "%"));
-}
-
-std::string RenderGithub(const Report& report) {
   std::string text;
-  for (const Finding& finding : report.findings) text += RenderAnnotation(finding, report.path);
-  return text + EscapeWorkflowCommands(RenderVerdict(report, false));
+  for (const Finding& finding : answer.findings) {
+    if (finding.hidden) continue;
+    text += fmt::format(
+        "::{} file={}{},title={}::{}%0Ahelp: {}\n", kCommands[static_cast<size_t>(finding.severity)],
+        PercentEncoded(finding.file.empty() ? answer.path : finding.file, "%:,"),
+        finding.line == 0 ? "" : fmt::format(",line={}", finding.line), PercentEncoded(finding.rule, "%:,"),
+        PercentEncoded(finding.message, "%"), PercentEncoded(finding.help, "%"));
+  }
+  Answer rest = answer;
+  rest.is_verdict = false;
+  return text + RenderText(rest, false) + RenderVerdict(answer, false);
 }
 
 }  // namespace mlcomply::compliance

@@ -1,17 +1,28 @@
-#include "compliance/render/markdown.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 
 #include "base/files/relative_path.h"
 #include "base/text/printable.h"
+#include "base/text/strings.h"
 #include "compliance/findings/pages.h"
-#include "compliance/render/render.h"
+#include "compliance/render/formats.h"
 
 namespace mlcomply::compliance {
 namespace {
+
+// Makes any bytes one code span.
+std::string MarkdownCode(std::string_view text) {
+  if (text.empty()) return "";
+  const std::string printable = EscapeMarkers(Printable(text));
+  size_t longest = 0;
+  size_t run = 0;
+  for (const char c : printable) longest = std::max(longest, run = c == '`' ? run + 1 : 0);
+  const std::string fence(longest + 1, '`');
+  // Markdown takes one space off each end.
+  const char* padding = longest > 0 || printable.front() == ' ' ? " " : "";
+  return fence + padding + printable + padding + fence;
+}
 
 // Whether Markdown and GitHub surely leave the text alone: figures, and words such as "too fast, waived".
 bool IsPlain(std::string_view text, bool number) {
@@ -35,38 +46,41 @@ std::string SectionOfRules(const Finding& finding) {
   return source.erase(source.find_last_not_of(' ') + 1);
 }
 
-std::string RenderItem(const std::vector<const Finding*>& alike, const std::string& root,
-                       const std::string& path) {
-  const Finding& first = *alike.front();
+std::string MarkdownCause(const FindingGroup& group, const Answer& answer) {
+  const Finding& first = *group.front();
   std::string text = fmt::format("- **{}** {}: {}\n", SeverityName(first.severity), MarkdownCode(first.rule),
                                  MarkdownCode(first.message));
-  for (const Finding* finding : alike) {
-    const std::string file = PathFrom(root, finding->file.empty() ? path : finding->file);
-    text += "  - At " + MarkdownCode(finding->line == 0 ? file : fmt::format("{}:{}", file, finding->line)) +
-            "\n";
+  for (const Finding* finding : group) {
+    text += "  - At " + MarkdownCode(PlaceOf(*finding, answer.path, answer.root));
+    text += finding->message == first.message ? "\n" : ": " + MarkdownCode(finding->message) + "\n";
   }
   if (!first.excerpt.empty())
-    text += (alike.size() > 1 ? "  - First record: " : "  - Record: ") + MarkdownCode(first.excerpt) + "\n";
-  for (const std::string& note : NotesOn(first, 0)) text += "  - Note: " + MarkdownCode(note) + "\n";
+    text +=
+        (group.size() > 1 ? "  - First record: " : "  - Record: ") + MarkdownCode(ExcerptOf(first)) + "\n";
+  for (const std::string& note : NotesOn(first)) text += "  - Note: " + MarkdownCode(note) + "\n";
   if (!first.help.empty()) text += "  - Help: " + MarkdownCode(first.help) + "\n";
   if (const std::string section = SectionOfRules(first); !section.empty())
     text += "  - Rules: " + section + "\n";
   return text;
 }
 
-}  // namespace
-
-std::string MarkdownCode(std::string_view text) {
-  if (text.empty()) return "";
-  const std::string printable = EscapeWorkflowCommands(Printable(text));
-  size_t longest = 0;
-  size_t run = 0;
-  for (const char c : printable) longest = std::max(longest, run = c == '`' ? run + 1 : 0);
-  const std::string fence(longest + 1, '`');
-  // Markdown takes one space off each end.
-  const char* padding = longest > 0 || printable.front() == ' ' ? " " : "";
-  return fence + padding + printable + padding + fence;
+std::string MarkdownBlock(const Block& block) {
+  if (block.medium == Block::Medium::kPageOnly || block.empty()) return "";
+  std::string text = block.title.empty() ? "" : "### " + TableCell(block.title, false) + "\n\n";
+  if (const auto* table = std::get_if<Table>(&block.content)) return text + RenderMarkdown(*table);
+  if (const auto* paragraph = std::get_if<Paragraph>(&block.content))
+    return text + MarkdownCode(paragraph->text) + "\n\n";
+  if (const auto* facts = std::get_if<Facts>(&block.content)) {
+    for (const auto& [heading, sentence] : *facts)
+      text += fmt::format("- {}: {}\n", TableCell(heading, false), MarkdownCode(sentence));
+    return text + "\n";
+  }
+  const std::string lines = RenderText({.is_verdict = false, .blocks = {{"", block.content}}}, false);
+  for (const std::string_view line : SplitLines(lines)) text += fmt::format("    {}\n", line);
+  return text + "\n";
 }
+
+}  // namespace
 
 std::string RenderMarkdown(const Table& table) {
   std::string titles = "|";
@@ -83,30 +97,16 @@ std::string RenderMarkdown(const Table& table) {
   return text + "\n";
 }
 
-std::string RenderMarkdownVerdict(bool passed, const std::string& name, const std::string& summary) {
-  return fmt::format("## {} {}\n\n{}\n\n", passed ? "PASS" : "FAIL", MarkdownCode(name),
-                     MarkdownCode(summary));
-}
-
-std::string RenderMarkdown(const std::vector<Finding>& findings, const std::string& root,
-                           const std::string& path) {
-  std::map<std::tuple<Severity, std::string_view, std::string_view, std::string_view>, size_t> indices;
-  std::vector<std::vector<const Finding*>> items;
-  for (const Finding& finding : findings) {
-    if (finding.hidden) continue;
-    const auto [index, fresh] =
-        indices.try_emplace({finding.severity, finding.rule, finding.message, finding.help}, items.size());
-    if (fresh) items.emplace_back();
-    items[index->second].push_back(&finding);
+std::string RenderMarkdown(const Answer& answer) {
+  const std::string name = answer.root == answer.path ? answer.path : PathFrom(answer.root, answer.path);
+  std::string text = fmt::format("## {} {}\n\n{}\n\n", answer.passed ? "PASS" : "FAIL", MarkdownCode(name),
+                                 MarkdownCode(Summarise(answer)));
+  for (const Block& block : answer.blocks) text += MarkdownBlock(block);
+  std::string causes;
+  for (const FindingGroup& group : GroupByCause(answer.findings)) {
+    if (!group.front()->hidden) causes += MarkdownCause(group, answer);
   }
-  std::string text;
-  for (const auto& alike : items) text += RenderItem(alike, root, path);
-  return text.empty() ? text : text + "\n";
-}
-
-std::string RenderMarkdown(const Report& report) {
-  return RenderMarkdownVerdict(report.passed, report.path, Summarise(report)) +
-         RenderMarkdown(report.findings, "", report.path);
+  return causes.empty() ? text : text + causes + "\n";
 }
 
 }  // namespace mlcomply::compliance

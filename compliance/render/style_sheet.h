@@ -20,13 +20,13 @@ p{margin:.25rem 0}a{color:var(--advice);text-decoration:none}a:hover{text-decora
 th,td{text-align:left;padding:.25rem .9rem .25rem 0;border-bottom:1px solid var(--rule);white-space:nowrap}
 th{font-weight:500;font-size:.85rem}.number{text-align:right}td.name{white-space:normal;min-width:9rem}
 details{border-top:1px solid var(--rule);padding:.45rem 0}summary{cursor:pointer}
+.finding details{border:0;padding:0;color:var(--soft)}ul{margin:.2rem 0;padding-left:1.2rem;color:var(--ink)}
 .finding{border-left:3px solid var(--tone);padding:.1rem 0 .1rem .8rem;margin:.7rem 0}
 .finding b{color:var(--tone)}.error{--tone:var(--error)}.warning{--tone:var(--warning)}.advice{--tone:var(--advice)}
 pre{margin:.3rem 0;padding:.4rem .6rem;background:var(--wash);white-space:pre-wrap;font-size:.78rem}
-.plots,.figures{display:grid;gap:.4rem 2rem;align-items:start;margin-top:.6rem}
+.plots{display:grid;gap:.4rem 2rem;align-items:start;margin-top:.6rem}
 .plots{grid-template-columns:repeat(auto-fill,minmax(min(20rem,100%),1fr))}
-.figures{grid-template-columns:repeat(auto-fit,minmax(min(28rem,100%),1fr))}
-dl{display:grid;grid-template-columns:max-content 1fr;gap:.2rem 1rem;margin:.8rem 0}dd{margin:0}dd:last-child{font-weight:700}
+dl{display:grid;grid-template-columns:max-content 1fr;gap:.2rem 1rem;margin:.8rem 0}dd{margin:0}
 figure{margin:0}figcaption{font-weight:600}svg{width:100%;display:block}
 svg text{font-size:10.5px;fill:var(--soft);text-anchor:middle}svg .y{text-anchor:end}
 path{fill:none;stroke:currentColor;stroke-width:1.4;stroke-linecap:round;stroke-linejoin:round}

@@ -1,10 +1,9 @@
-#include "compliance/render/svg_plot.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "compliance/render/formats.h"
 #include "compliance/render/markup.h"
 
 namespace mlcomply::compliance {
@@ -62,7 +61,7 @@ std::string Label(double number) {
   return fmt::format("{:.5g}", number);
 }
 
-std::string RenderAxes(const SvgPlot::Axes& axes, const Scale& x, const Scale& y) {
+std::string RenderAxes(const Plot& axes, const Scale& x, const Scale& y) {
   std::string grid;
   std::string labels;
   const auto label_y = [&](double at, const std::string& text) {
@@ -91,47 +90,37 @@ std::string RenderAxes(const SvgPlot::Axes& axes, const Scale& x, const Scale& y
 
 }  // namespace
 
-void SvgPlot::Add(Mark::Shape shape, std::vector<Point> points, std::string_view style,
-                  std::string_view tip) {
-  for (Point& point : points) point.x = axes_.log_x ? std::log2(point.x) : point.x;
-  std::erase_if(points,
-                [](const Point& point) { return !(std::abs(point.x) < 1e30 && std::abs(point.y) < 1e30); });
-  if (!points.empty()) marks_.push_back({shape, std::move(points), std::string(style), std::string(tip)});
-}
-
-void SvgPlot::Line(const std::vector<Point>& points, std::string_view style, std::string_view tip) {
-  Add(Mark::Shape::kLine, points, style, tip);
-}
-void SvgPlot::Dot(Point point, std::string_view style, std::string_view tip) {
-  Add(Mark::Shape::kDot, {point}, style, tip);
-}
-void SvgPlot::Level(double y, std::string_view style, std::string_view tip) {
-  Add(Mark::Shape::kLevel, {{1, y}}, style, tip);
-}
-
-std::string SvgPlot::Render(std::string_view description) const {
+std::string RenderSvg(const Plot& plot, std::string_view description) {
+  using Point = Plot::Point;
+  std::vector<Plot::Mark> marks = plot.marks;
+  for (Plot::Mark& mark : marks) {
+    for (Point& point : mark.points) point.x = plot.log_x ? std::log2(point.x) : point.x;
+    std::erase_if(mark.points,
+                  [](Point point) { return !(std::abs(point.x) < 1e30 && std::abs(point.y) < 1e30); });
+  }
+  std::erase_if(marks, [](const Plot::Mark& mark) { return mark.points.empty(); });
   Scale x{kLeft, kRight};
-  Scale y = axes_.rows.empty() ? Scale{kBottom, kTop}
-                               : Scale{kTop, kBottom, -0.3, static_cast<double>(axes_.rows.size()) - 0.7};
-  for (const Mark& mark : marks_) {
+  Scale y = plot.rows.empty() ? Scale{kBottom, kTop}
+                              : Scale{kTop, kBottom, -0.3, static_cast<double>(plot.rows.size()) - 0.7};
+  for (const Plot::Mark& mark : marks) {
     for (const Point& point : mark.points) {
-      if (mark.shape != Mark::Shape::kLevel) x.Include(point.x);
+      if (mark.shape != Plot::Shape::kLevel) x.Include(point.x);
       y.Include(point.y);
     }
   }
-  if (axes_.log_x && x.low <= x.high) x = {kLeft, kRight, std::floor(x.low), std::ceil(x.high)};
+  if (plot.log_x && x.low <= x.high) x = {kLeft, kRight, std::floor(x.low), std::ceil(x.high)};
   x.Pad();
   y.Pad();
   std::string svg = fmt::format(R"(<svg viewBox="0 0 {} {}" role="img" aria-label="{}">)", kWidth, kHeight,
                                 Escaped(description)) +
-                    RenderAxes(axes_, x, y);
-  for (const Mark& mark : marks_) {
+                    RenderAxes(plot, x, y);
+  for (const Plot::Mark& mark : marks) {
     std::string path;
     for (const Point& point : mark.points)
       path += fmt::format("{}{:.1f} {:.1f}", path.empty() ? 'M' : ' ', x.At(point.x), y.At(point.y));
-    if (mark.shape == Mark::Shape::kLevel)
+    if (mark.shape == Plot::Shape::kLevel)
       path = fmt::format("M{} {:.1f}H{}", kLeft, y.At(mark.points[0].y), kRight);
-    const bool dot = mark.shape == Mark::Shape::kDot;
+    const bool dot = mark.shape == Plot::Shape::kDot;
     svg += fmt::format(R"(<path class="{}{}" d="{}{}"><title>{}</title></path>)", mark.style,
                        dot ? " dot" : "", path, dot ? "h0" : "", Escaped(mark.tip));
   }

@@ -3,7 +3,9 @@
 #include <array>
 
 #include "base/text/figures.h"
-#include "compliance/render/render.h"
+#include "base/text/printable.h"
+#include "base/text/strings.h"
+#include "compliance/render/formats.h"
 
 namespace mlcomply::compliance {
 namespace {
@@ -16,79 +18,108 @@ std::string Paint(std::string_view text, std::string_view code, bool colour) {
   return colour ? fmt::format("\033[{}m{}\033[0m", code, text) : std::string(text);
 }
 
-}  // namespace
-
-std::string_view SeverityName(Severity severity) {
-  static constexpr std::array<std::string_view, 3> kNames = {"error", "warning", "advice"};
-  return kNames[static_cast<size_t>(severity)];
-}
-
-std::vector<std::string> NotesOn(const Finding& finding, size_t other_files) {
-  std::vector<std::string> notes;
-  if (finding.message.find(finding.expected) == std::string::npos && !finding.Is(RuleId::kMissingKey))
-    notes.push_back(fmt::format("expected {}, found {}", finding.expected, finding.found));
-  if (finding.repeats > 0)
-    notes.push_back("the same goes for " +
-                    Counted(finding.repeats, finding.line != 0 ? "later record" : "later one"));
-  if (other_files > 0)
-    notes.push_back("likewise in " + Counted(static_cast<int64_t>(other_files), "other file") +
-                    " of this result");
-  return notes;
-}
-
-std::string RenderFinding(const Finding& finding, const std::string& path, bool colour, size_t other_files) {
-  if (finding.hidden) return "";
-  const std::string label = fmt::format("{}[{}]", SeverityName(finding.severity), finding.rule);
-  std::string text = fmt::format(
-      "{}: {}\n  --> {}", Paint(label, kSeverityColours[static_cast<size_t>(finding.severity)], colour),
-      Printable(finding.message), Printable(path));
-  text += finding.line != 0 ? fmt::format(":{}\n", finding.line) : "\n";
-  const auto add = [&](std::string_view heading, std::string_view part) {
-    if (!part.empty()) text += fmt::format("  {} {}\n", heading, Printable(part));
-  };
-  add(" | ", finding.excerpt);
-  for (const std::string& note : NotesOn(finding, other_files)) add("note:", note);
-  add("help:", finding.help);
-  return Defused(text + "\n");
-}
-
-std::string ExplainHint(const Finding& finding) {
-  if (finding.hidden || FindRuleInfo(finding.rule) == nullptr) return "";
-  return fmt::format("for more on a finding, give its id to explain: mlcomply explain {}", finding.rule);
-}
-
-std::string RenderText(const Report& report, bool colour) {
+std::string RenderText(const Facts& facts) {
+  size_t width = 14;
+  for (const auto& [heading, sentence] : facts) width = std::max(width, Printable(heading).size());
   std::string text;
-  for (const Finding& finding : report.findings) text += RenderFinding(finding, report.path, colour);
-  return text + RenderVerdict(report, colour);
-}
-
-std::string CountFindings(const std::vector<Finding>& findings) {
-  std::array<int64_t, 3> counts{};
-  for (const Finding& finding : findings) ++counts[static_cast<size_t>(finding.severity)];
-  std::string text;
-  if (counts[0] > 0) text += ", " + Counted(counts[0], "error");
-  if (counts[1] > 0) text += ", " + Counted(counts[1], "warning");
-  if (counts[2] > 0) text += ", " + Counted(counts[2], "piece") + " of advice";
-  if (const auto hidden = std::ranges::count(findings, true, &Finding::hidden); hidden > 0)
-    text += fmt::format(" ({} not shown)", hidden);
+  for (const auto& [heading, sentence] : facts) {
+    text += fmt::format("  {:<{}}  {}", Printable(heading), width, Printable(sentence));
+    text.erase(text.find_last_not_of(' ') + 1).push_back('\n');
+  }
   return text;
 }
 
-std::string RenderVerdict(bool passed, const std::string& path, const std::string& summary, bool colour) {
-  return fmt::format("{} {}: {}\n", passed ? Paint("PASS", kGreen, colour) : Paint("FAIL", kRed, colour),
-                     Printable(path), Printable(summary));
+std::string RenderText(const Paragraph& paragraph) {
+  constexpr size_t kWidth = 100;
+  std::string lines;
+  for (std::string_view text = paragraph.text; !text.empty();) {
+    size_t end = text.size() <= kWidth ? text.size() : text.rfind(' ', kWidth);
+    if (end == std::string_view::npos) end = std::min(text.find(' '), text.size());
+    lines += "  " + Printable(text.substr(0, end)) + "\n";
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return lines;
 }
 
-std::string Summarise(const Report& report) {
-  std::string summary = ToString(report.ruleset);
-  if (!report.benchmark.empty()) summary += ", " + report.benchmark.substr(0, 60);
-  return summary + ", " + Counted(report.records, "record") + (report.partial ? " so far" : "") +
-         CountFindings(report.findings);
+std::string RenderText(const Preformatted& listing) {
+  std::string text;
+  for (const std::string_view line : SplitLines(listing.text)) text += Printable(line) + "\n";
+  return text;
 }
 
-std::string RenderVerdict(const Report& report, bool colour) {
-  return RenderVerdict(report.passed, report.path, Summarise(report), colour);
+// Puts a blank line between the text so far and each block.
+void AppendBlocks(const std::vector<Block>& blocks, std::string& text) {
+  for (const Block& block : blocks) {
+    if (block.medium == Block::Medium::kPageOnly || block.empty()) continue;
+    if (!text.empty()) text += "\n";
+    if (!block.title.empty()) text += Printable(block.title) + "\n";
+    text += std::visit([](const auto& content) { return RenderText(content); }, block.content);
+  }
+}
+
+}  // namespace
+
+std::string RenderText(const Table& table) {
+  std::vector<std::vector<std::string>> rows(1);
+  for (const Table::Column& column : table.columns) rows[0].push_back(column.title);
+  rows.insert(rows.end(), table.rows.begin(), table.rows.end());
+  std::vector<size_t> widths(table.columns.size());
+  for (auto& row : rows) {
+    for (size_t i = 0; i < row.size(); ++i)
+      widths[i] = std::max(widths[i], (row[i] = Printable(row[i])).size());
+  }
+  std::string text;
+  for (const auto& row : rows) {
+    for (size_t i = 0; i < row.size(); ++i)
+      text += table.columns[i].numbers ? fmt::format("  {:>{}}", row[i], widths[i])
+                                       : fmt::format("  {:<{}}", row[i], widths[i]);
+    text.erase(text.find_last_not_of(' ') + 1).push_back('\n');
+  }
+  return EscapeMarkers(std::move(text));
+}
+
+std::string RenderText(const FindingGroup& group, const std::string& path, bool colour) {
+  const Finding& first = *group.front();
+  if (first.hidden) return "";
+  const std::string label = fmt::format("{}[{}]", SeverityName(first.severity), Printable(first.rule));
+  std::string text =
+      fmt::format("{}: {}\n", Paint(label, kSeverityColours[static_cast<size_t>(first.severity)], colour),
+                  Printable(first.message));
+  const auto add = [&](std::string_view heading, std::string_view part) {
+    if (!part.empty()) text += fmt::format("  {} {}\n", heading, Printable(part));
+  };
+  add("-->", PlaceOf(first, path));
+  add(" | ", ExcerptOf(first));
+  // Each error must be mended, so more of their places are listed.
+  const size_t listed = std::min<size_t>(group.size(), first.severity == Severity::kError ? 50 : 4);
+  for (size_t i = 1; i < listed; ++i)
+    add("-->",
+        PlaceOf(*group[i], path) + (group[i]->message == first.message ? "" : ": " + group[i]->message));
+  if (listed < group.size())
+    add("note:", fmt::format("and in {}, which --report and --format json list",
+                             Counted(static_cast<int64_t>(group.size() - listed), "more place")));
+  for (const std::string& note : NotesOn(first)) add("note:", note);
+  add("help:", first.help);
+  return EscapeMarkers(text + "\n");
+}
+
+std::string RenderVerdict(const Answer& answer, bool colour) {
+  return EscapeMarkers(
+      fmt::format("{} {}: {}\n", answer.passed ? Paint("PASS", kGreen, colour) : Paint("FAIL", kRed, colour),
+                  Printable(answer.path), Printable(Summarise(answer))));
+}
+
+std::string RenderText(const Answer& answer, bool colour) {
+  std::string text = RenderText(Preformatted{answer.headline});
+  AppendBlocks(answer.blocks, text);
+  if (answer.is_verdict) {
+    if (!text.empty()) text += "\n";
+    for (const FindingGroup& group : GroupByCause(answer.findings))
+      text += RenderText(group, answer.path, colour);
+    text += RenderVerdict(answer, colour);
+  }
+  AppendBlocks(answer.closing, text);
+  return EscapeMarkers(std::move(text));
 }
 
 }  // namespace mlcomply::compliance

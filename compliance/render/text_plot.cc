@@ -1,5 +1,3 @@
-#include "compliance/render/text_plot.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 
 #include "base/text/figures.h"
 #include "base/text/printable.h"
+#include "compliance/render/formats.h"
 
 namespace mlcomply::compliance {
 namespace {
@@ -28,28 +27,37 @@ struct Axis {
 
 }  // namespace
 
-std::string RenderText(TextPlot plot) {
+// It draws the points of all marks, and the last level as a target.
+std::string RenderText(const Plot& plot) {
   // Beyond this, a difference could overflow.
   constexpr double kLargest = 1e300;
-  using Point = TextPlot::Point;
-  std::erase_if(plot.points,
-                [](Point point) { return !(std::abs(point.x) < kLargest && std::abs(point.y) < kLargest); });
-  if (plot.points.empty()) return "";
-  const auto [left, right] = std::ranges::minmax(plot.points, {}, &Point::x);
-  const auto [bottom, top] = std::ranges::minmax(plot.points, {}, &Point::y);
+  using Point = Plot::Point;
+  std::vector<Point> points;
+  std::optional<double> level;
+  for (const Plot::Mark& mark : plot.marks) {
+    for (const Point point : mark.points) {
+      if (mark.shape == Plot::Shape::kLevel) {
+        level = point.y;
+      } else if (std::abs(point.x) < kLargest && std::abs(point.y) < kLargest) {
+        points.push_back(point);
+      }
+    }
+  }
+  if (points.empty()) return "";
+  const auto [left, right] = std::ranges::minmax(points, {}, &Point::x);
+  const auto [bottom, top] = std::ranges::minmax(points, {}, &Point::y);
   const Axis x{left.x, right.x, kColumns};
-  const Axis y{std::min(bottom.y, plot.level.value_or(bottom.y)), std::max(top.y, plot.level.value_or(top.y)),
-               kRows};
+  const Axis y{std::min(bottom.y, level.value_or(bottom.y)), std::max(top.y, level.value_or(top.y)), kRows};
 
   std::vector<std::string> rows(kRows, std::string(kColumns, ' '));
   std::vector<std::string> labels(kRows);
   labels.front() = fmt::format("{:.4g}", y.low);
   labels.back() = fmt::format("{:.4g}", y.high);
-  if (plot.level) {
-    rows[y.Cell(*plot.level)] = std::string(kColumns, '-') + " target";
-    labels[y.Cell(*plot.level)] = fmt::format("{:.4g}", *plot.level);
+  if (level) {
+    rows[y.Cell(*level)] = std::string(kColumns, '-') + " target";
+    labels[y.Cell(*level)] = fmt::format("{:.4g}", *level);
   }
-  for (const Point point : plot.points) rows[y.Cell(point.y)][x.Cell(point.x)] = '*';
+  for (const Point point : points) rows[y.Cell(point.y)][x.Cell(point.x)] = '*';
 
   std::string text = "  " + Printable(plot.y_title) + "\n";
   for (size_t row = kRows; row-- > 0;) {

@@ -19,8 +19,8 @@ RoundRules::KeyUse& RoundRules::Mention(const std::string& key) {
 void RoundRules::Add(const Section& section, const Rule& rule) {
   KeyUse& own = Mention(rule.key);
   (rule.prefixes.empty() ? own.lines : prefix_lines_).push_back(lines_.size());
-  if (rule.gathering && rule.gathering->key != rule.key)
-    Mention(rule.gathering->key).lines.push_back(lines_.size());
+  if (rule.aggregation && rule.aggregation->key != rule.key)
+    Mention(rule.aggregation->key).lines.push_back(lines_.size());
   lines_.push_back({&section, &rule, own.index});
 
   if (rule.count != Count::kAny && rule.count != Count::kAtLeastOnce) own.first_value = own.order = true;

@@ -57,7 +57,7 @@ std::vector<std::string> KeysOf(const Rule& rule) {
   std::vector<std::string> keys = {rule.key};
   keys.insert(keys.end(), rule.or_keys.begin(), rule.or_keys.end());
   if (rule.when) keys.push_back(rule.when->key);
-  if (rule.gathering) keys.push_back(rule.gathering->key);
+  if (rule.aggregation) keys.push_back(rule.aggregation->key);
   for (Formula::Input& input : InputsOf(rule)) keys.push_back(std::move(input.key));
   return keys;
 }

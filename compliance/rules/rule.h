@@ -155,9 +155,9 @@ struct Rule {
   std::vector<Condition> some{};    // Any of them.
 
   // For the records together.
-  std::shared_ptr<const ExpectedNames> roster{};
+  std::shared_ptr<const ExpectedNames> names{};
   std::shared_ptr<const Schedule> schedule{};
-  std::shared_ptr<const Aggregation> gathering{};
+  std::shared_ptr<const Aggregation> aggregation{};
 
   std::vector<Formula> help_formulas{};
 };
@@ -195,10 +195,5 @@ std::vector<Formula::Input> InputsOf(const Rule& rule);
 
 // Every key that a rule mentions, its own first.
 std::vector<std::string> KeysOf(const Rule& rule);
-
-// Released names.
-using Gathering = Aggregation;
-using Roster = ExpectedNames;
-using Stretch = Interval;
 
 }  // namespace mlcomply::compliance

@@ -34,11 +34,11 @@ std::shared_ptr<const Selector> ReadSelector(YamlNode node) {
 
 std::shared_ptr<const ExpectedNames> ReadExpectedNames(YamlNode node) {
   Fields fields(node);
-  const ExpectedNames roster{ReadMemberPath(fields.Require("of")),
-                             ReadEach(fields.Require("names"), ReadText)};
+  const ExpectedNames names{ReadMemberPath(fields.Require("of")),
+                            ReadEach(fields.Require("names"), ReadText)};
   fields.RefuseOthers();
-  At(node, [&] { return ExpandNames(roster.patterns); });
-  return std::make_shared<ExpectedNames>(roster);
+  At(node, [&] { return ExpandNames(names.patterns); });
+  return std::make_shared<ExpectedNames>(names);
 }
 
 std::shared_ptr<const Schedule> ReadSchedule(YamlNode node) {
@@ -55,10 +55,10 @@ std::shared_ptr<const Schedule> ReadSchedule(YamlNode node) {
 
 std::shared_ptr<const Aggregation> ReadAggregation(YamlNode node) {
   Fields fields(node);
-  const Aggregation gathering{ReadText(fields.Require("key")), ReadMemberPath(fields.Require("by")),
-                              ReadMemberPath(fields.Require("named"))};
+  const Aggregation aggregation{ReadText(fields.Require("key")), ReadMemberPath(fields.Require("by")),
+                                ReadMemberPath(fields.Require("named"))};
   fields.RefuseOthers();
-  return std::make_shared<Aggregation>(gathering);
+  return std::make_shared<Aggregation>(aggregation);
 }
 
 std::vector<Condition> ReadConditions(YamlNode node) {
@@ -116,9 +116,9 @@ void TakeDemands(Fields& fields, Rule& rule) {
   fields.ReadList("either", rule.either, ReadConditions);
   fields.ReadList("target", rule.target, ReadCondition);
   fields.ReadList("some", rule.some, ReadCondition);
-  fields.Read("each_once", rule.roster, ReadExpectedNames);
+  fields.Read("each_once", rule.names, ReadExpectedNames);
   fields.Read("schedule", rule.schedule, ReadSchedule);
-  fields.Read("gathers", rule.gathering, ReadAggregation);
+  fields.Read("gathers", rule.aggregation, ReadAggregation);
   rule.each = TakeCondition(fields);
 }
 

@@ -21,7 +21,11 @@ class Sink {
   // Called before the first record, and before the log file is created. It may throw an Error.
   virtual void Open(Ruleset /*ruleset*/) {}
 
-  // Tells a live check, after Open, the log's file, which others may have written to and still do.
+  // Tells a live check, before Open, that the guard names no round, so that it chooses one as `check` will.
+  virtual void LeaveRoundOpen() {}
+
+  // Tells a live check, after Open, the log's file or /dev/stdout, which others may have written to and still
+  // do.
   virtual void Watch(const std::string& /*path*/) {}
 
   // `line` is the event in the ruleset's format, without a line end.

@@ -60,9 +60,10 @@ std::deque<Model> BuiltinModels() {
   add({Usage::kTraining, {4, 0}}, {"unet3d"});
   add({Usage::kTraining, {4, 1}}, {"gnn", "gpt3"});
   add({Usage::kTraining, {5, 0}}, {"bert", "stable_diffusion"});
-  add({Usage::kTraining, {5, 1}},
-      {"dlrm_dcnv2", "flux1", "llama2_70b_lora", "llama31_405b", "llama31_8b", "retinanet", "rgat"});
-  add({Usage::kTraining, {6, 1}}, {"deepseekv3_671b", "dlrmv4", "gpt_oss_20b", "qwen35_397b_grpo"});
+  add({Usage::kTraining, {5, 1}}, {"retinanet", "rgat"});
+  add({Usage::kTraining, {6, 0}}, {"dlrm_dcnv2", "llama31_405b"});
+  add({Usage::kTraining, {6, 1}}, {"deepseekv3_671b", "dlrmv4", "flux1", "gpt_oss_20b", "llama2_70b_lora",
+                                   "llama31_8b", "qwen35_397b_grpo"});
   add({Usage::kHpc, {3, 0}}, {"cosmoflow", "deepcam", "oc20", "openfold"});
   return models;
 }

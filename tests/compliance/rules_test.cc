@@ -39,7 +39,7 @@ BOOST_AUTO_TEST_CASE(EveryBuiltinRuleNamesTagsOfItsRound) {
     for (const auto& [section, rule, key_index] : RuleBook::Builtin().Select(ruleset, 2).lines()) {
       if (!rule->refusal.empty()) continue;
       for (const std::string& key : KeysOf(*rule)) {
-        const bool made_by_the_rule = rule->gathering && key == rule->key;
+        const bool made_by_the_rule = rule->aggregation && key == rule->key;
         BOOST_TEST((made_by_the_rule || FindTag(key, format) != nullptr), ToString(ruleset) << " " << key);
       }
       if (format == LineFormat::kV05 && !section->benchmark.empty())

@@ -8,7 +8,7 @@
 #include "compliance/inference/input/detail_log.h"
 #include "compliance/inference/input/digest.h"
 #include "compliance/inference/input/files.h"
-#include "compliance/inference/input/text.h"
+#include "compliance/inference/input/python_values.h"
 #include "compliance/inference/power/readings.h"
 #include "compliance/inference/rules/metric_pattern.h"
 #include "compliance/inference/run/early_stopping.h"

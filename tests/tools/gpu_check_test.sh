@@ -29,7 +29,7 @@ grep -q '^6 passed, 0 failed, 7 skipped$' report.txt
 
 # A copy of the tree as a GPU machine gets it, with other times and without git.
 mkdir copy
-(cd "$ROOT" && cp -r .bazel{rc,version} WORKSPACE base bindings compat compliance dist logger models probes runners tests tools "$scratch/copy")
+(cd "$ROOT" && cp -r .bazel{rc,version} WORKSPACE base bindings compliance dist logger models probes runners tests tools "$scratch/copy")
 CUDA_VISIBLE_DEVICES=-1 refuses 'Nothing was checked' copy/tools/gpu-check
 echo >>copy/base/status.h
 refuses 'was not packed from this tree' copy/tools/gpu-check

@@ -1,6 +1,7 @@
 """For workspaces that depend on mlcomply through WORKSPACE."""
 
 load(":cuda.bzl", "cuda_toolkit", "cudnn_frontend")
+load(":xlsxwriter.bzl", "xlsxwriter")
 
 # buildifier: disable=unnamed-macro
 def mlcomply_dependencies():
@@ -9,3 +10,5 @@ def mlcomply_dependencies():
         cuda_toolkit(name = "cuda")
     if not native.existing_rule("cudnn_frontend"):
         cudnn_frontend(name = "cudnn_frontend")
+    if not native.existing_rule("xlsxwriter"):
+        xlsxwriter(name = "xlsxwriter")

@@ -2,12 +2,26 @@
 
 _NEUTRAL = ["base/", "logger/", "compliance/findings/", "compliance/reader/", "compliance/rules/"]
 
+_SHARED = _NEUTRAL + ["compliance/suite/", "compliance/submission/"]
+
+_ABOVE_SUITES = _SHARED + ["compliance/render/", "compliance/live/cluster/", "compliance/live/judge/", "compliance/live/launch/"]
+
 # What the code below each folder may include. The longest folder that fits counts.
 _MAY_INCLUDE = {
     "base/": ["base/"],
     "bindings/": ["base/", "logger/", "probes/", "compliance/", "bindings/"],
     "compliance/": ["base/", "logger/", "compliance/"],
-    "compliance/cli/": ["base/", "logger/", "probes/", "compliance/"],
+    "compliance/commands/": _ABOVE_SUITES + ["compliance/commands/"],
+    "compliance/inference/": _SHARED + ["compliance/inference/"],
+    "compliance/live/cluster/": _ABOVE_SUITES,
+    "compliance/live/judge/": _ABOVE_SUITES,
+    "compliance/live/launch/": _ABOVE_SUITES,
+    "compliance/render/": _SHARED + ["compliance/render/"],
+    "compliance/render/training/": _SHARED + ["compliance/render/", "compliance/training/"],
+    "compliance/submission/": _SHARED,
+    "compliance/suite/": _SHARED,
+    "compliance/training/": _SHARED + ["compliance/engine/", "compliance/official_config/", "compliance/training/"],
+    "compliance/cli/": _ABOVE_SUITES + ["probes/", "compliance/cli/", "compliance/commands/"],
     "compliance/engine/": _NEUTRAL + ["compliance/engine/"],
     "compliance/findings/": ["base/", "logger/", "compliance/findings/"],
     "compliance/reader/": ["base/", "logger/", "compliance/findings/", "compliance/reader/"],

@@ -1,7 +1,7 @@
 """Unity builds: a target's sources are compiled as one file, so that the headers are read once and not for each.
 
 So two sources of one target cannot define the same name, even in unnamed namespaces. With
---define=unity=off, as in --config=dev, each source is compiled alone and a small change builds sooner.
+--define=unity=off, as in --config=fuzz, each source is compiled alone.
 """
 
 load("@rules_cc//cc:defs.bzl", plain_cc_library = "cc_library")

@@ -30,7 +30,7 @@ install_headers() {
     logger/cuda/{log_deferred,scalar_type}.h probes/cuda/on_stream.h; do
     install -D -m 644 "$header" "$1/include/mlcomply/$header"
   done
-  copy_sources compat/include . "$1/include/mlcomply"
+
   install -m 644 bindings/c/mlcomply.h "$1/include"
 }
 

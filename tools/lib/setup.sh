@@ -9,8 +9,8 @@ VERSION=$(sed -n 's/.*kVersion = "\(.*\)".*/\1/p' "$ROOT/logger/version.h")
 # The name of a Boost package, with @ for the library. Debian 12 has two versions of Boost, which exclude each other.
 BOOST_PACKAGE=libboost-@-dev
 if grep -qsx VERSION_CODENAME=bookworm /etc/os-release; then BOOST_PACKAGE=libboost-@1.81-dev; fi
-LIBRARY_PACKAGES=(g++ "${BOOST_PACKAGE/@/log}" libcli11-dev libdlpack-dev libfmt-dev libprotozero-dev libyaml-cpp-dev
-  rapidjson-dev zlib1g-dev)
+LIBRARY_PACKAGES=(g++ "${BOOST_PACKAGE/@/log}" libcli11-dev libdlpack-dev libfmt-dev libpcre2-dev libprotozero-dev
+  libssl-dev libyaml-cpp-dev rapidjson-dev zlib1g-dev)
 BUILD_PACKAGES=("${LIBRARY_PACKAGES[@]}" dataset-fashion-mnist libdnnl-dev libjpeg-dev libopenmpi-dev libpng-dev
   openmpi-bin)
 

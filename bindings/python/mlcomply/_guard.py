@@ -13,7 +13,7 @@ import time
 from types import TracebackType
 from typing import Literal
 
-from mlcomply import _job, _native
+from mlcomply import _native
 from mlcomply._errors import Error
 
 # The last is in force. A disabled guard is not among them.
@@ -66,12 +66,11 @@ class ScopedLogger:
         self.writes = False
         self.running = False
         self.may_block = False  # Whether the log has a reader, who may be slow.
-        self.job_keys: list[str] | None = None  # What its run had logged before, if a job checks its records.
         self._enabled = enabled
         self._all_ranks = all_ranks
         self._settings = {"model": model, "usage": usage, "ruleset": ruleset, "file": self.file}
         rule_file = None if rules is None else os.fspath(rules)
-        self._own_settings = {"if_exists": if_exists, "live_check": live_check, "rules": rule_file}
+        self._settings |= {"if_exists": if_exists, "live_check": live_check, "rules": rule_file}
         self._handle = ctypes.c_void_p()
         self._aborted = False
         self._calling: set[int] = set()  # The threads with a call that has not seen its record written.
@@ -85,12 +84,9 @@ class ScopedLogger:
             self._calling.clear()
             self.library = _native.library()
             writes = self._all_ranks or rank() == 0
-            self.job_keys = self._join_job() if writes else None
-            # Standard output also holds the records of other processes, which only the job's check sees.
-            hands_over = self.job_keys is not None and self.prints
             if guards and guards[-1].may_block:
                 guards[-1].flush()  # It may write to the same place, where its records belong first.
-            self._open(self._own_settings | ({"live_check": "off"} if hands_over else {}))
+            self._open()
             self.writes = writes
             self.may_block = writes and (self.prints or not os.path.isfile(self.file or ""))
             guards.append(self)
@@ -122,21 +118,11 @@ class ScopedLogger:
             self.flush_host_output()
         if error is not None and self.running:
             self.library.mlcomply_log(b"run_stop", b'{"status": "aborted"}', b"mlcomply", ctypes.c_int64(0))
-            if self.job_keys is not None:
-                _job.send_guard_record("run_stop", None, {"status": "aborted"}, "mlcomply", 0, now_ms())
         if not self._gives_up:
             self.flush()
 
-    def _join_job(self) -> list[str] | None:
-        settings = self._settings | self._own_settings
-        # The file of an inner guard is a log apart, and so is one that another rank than 0 has for itself.
-        if not self.prints and (guards or (rank() != 0 and settings["if_exists"] != "append")):
-            return None
-        rule_file = settings["rules"] and os.path.abspath(settings["rules"])
-        return _job.announce_guard(settings | {"rules": rule_file, "file": None if self.prints else self.file})
-
-    def _open(self, own_settings: dict[str, str | None]) -> None:
-        texts = {name: _native.c_text(text) for name, text in (self._settings | own_settings).items() if text}
+    def _open(self) -> None:
+        texts = {name: _native.c_text(text) for name, text in self._settings.items() if text}
         options = _native.Options(size=ctypes.sizeof(_native.Options), all_ranks=self._all_ranks, **texts)
         worker = worker_start_method()
         if code := self.library.mlcomply_python_open(ctypes.byref(options), bool(worker), ctypes.byref(self._handle)):

@@ -1,81 +1,44 @@
-"""This process's link to the live check of its job. compliance/live/job/record_server.h gives the protocol."""
+"""Tells the live check of this process's job what it cannot see in the output. logger/job_channel.h has the format."""
 
 from __future__ import annotations
 
 import contextlib
 import json
+import logging
 import os
-import socket
-import sys
-from collections.abc import Callable, Mapping
-
-from mlcomply._json import encode
+import stat
+import weakref
 
 VARIABLE = "MLCOMPLY_JOB"
-_EVENT_TYPES = {"start": "INTERVAL_START", "stop": "INTERVAL_END"}
+COPY_VARIABLE = "MLCOMPLY_JOB_COPY"
 
-address = os.environ.get(VARIABLE, "")
-# Runs when the check has gone away. It does not return if that is because this process is to end.
-on_disconnect: Callable[[], None] | None = None
-_warned = False
-
-
-def send(message: str) -> bytes:
-    """Returns the answer, which is empty if none can be had. It never returns if the job is stopped."""
-    name, _, password = address.partition(":")
-    answer = b""
-    try:
-        with socket.socket(socket.AF_UNIX) as connection:
-            connection.setblocking(True)
-            connection.connect("\0" + name)
-            connection.sendall(f"{password}{message}\n".encode(errors="surrogateescape"), socket.MSG_NOSIGNAL)
-            while not answer.endswith(b"\n"):
-                if not (piece := connection.recv(4096)):
-                    raise ConnectionResetError("it has closed the connection")
-                answer += piece
-    except OSError as error:
-        if on_disconnect and isinstance(error, ConnectionError):
-            on_disconnect()
-        _warn_once(error)
-        return b""
-    return answer
+channel = os.environ.get(VARIABLE, "")
+copies = COPY_VARIABLE in os.environ
+_named: weakref.WeakSet[logging.Handler] = weakref.WeakSet()
 
 
-def announce_guard(settings: Mapping[str, str | None]) -> list[str] | None:
-    """Returns the keys that the guard's run has so far, or None if no job takes the guard's records."""
-    answer = send(json.dumps(settings, ensure_ascii=False)) if address else b""
-    return json.loads(answer) if answer else None
+def is_reachable() -> bool:
+    return bool(channel) and os.access(channel, os.W_OK)
 
 
-def send_guard_record(
-    key: str, value: object, metadata: Mapping[str, object], file: str, line: int, time_ms: int
-) -> None:
-    """Sends what the library has written. No rule reads the namespace or the event's type."""
-    record = {
-        "namespace": "",
-        "time_ms": time_ms,
-        "event_type": _EVENT_TYPES.get(key.rpartition("_")[2], "POINT_IN_TIME"),
-        "key": key,
-        "value": value,
-        "metadata": {"file": file, "lineno": line, **metadata},
-    }
-    send_guard_line(":::MLLOG " + encode(record))
+def append(line: str) -> None:
+    """It does nothing where the channel is out of reach, as in a container."""
+    with contextlib.suppress(OSError):
+        descriptor = os.open(channel, os.O_WRONLY | os.O_APPEND | os.O_NOFOLLOW | os.O_NONBLOCK)
+        try:
+            os.write(descriptor, line.encode(errors="surrogateescape") + b"\n")
+        finally:
+            os.close(descriptor)
 
 
-def send_guard_line(line: str) -> None:
-    # The library escapes a marker within a string in the same way.
-    send(line[0] + line[1:].replace(":::ML", ":::\\u004dL"))
-
-
-def _warn_once(error: OSError) -> None:
-    global _warned
-    if _warned:
-        return
-    _warned = True
-    with contextlib.suppress(OSError, ValueError):
-        print(
-            f"mlcomply: records of process {os.getpid()} are written but not checked, as the live check cannot be "
-            f"reached ({error}); start `mlcomply run` on this machine and in this container, and let its command "
-            "wait for this process",
-            file=sys.stderr,
-        )
+def name_files(logger: logging.Logger) -> None:
+    """Names each file of the logger's handlers once, before its first record."""
+    for handler in logger.handlers:
+        if handler in _named:
+            continue
+        with contextlib.suppress(AttributeError, OSError, ValueError):
+            descriptor = handler.stream.fileno()  # type: ignore[attr-defined]
+            _named.add(handler)
+            if stat.S_ISREG((status := os.fstat(descriptor)).st_mode) and not (copies and descriptor in (1, 2)):
+                file = os.readlink(f"/proc/self/fd/{descriptor}")
+                append(json.dumps({"file": file, "size": status.st_size}, ensure_ascii=False))

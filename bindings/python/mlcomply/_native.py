@@ -91,14 +91,14 @@ def c_json(value: object) -> bytes:
 
 
 def ask(function: str, *paths: Path, **options: object) -> Any:
-    """Calls a function that answers in JSON."""
+    """Calls a function that answers in JSON, and returns its last object."""
     text = c_char_p()
     names = (c_text(os.fspath(path)) for path in paths)
     code = getattr(library(), function)(*names, c_json(options), ctypes.byref(text))
     if text.value is None:
         raise failure(code)
     try:
-        return json.loads(text.value)
+        return json.loads(text.value.splitlines()[-1])
     finally:
         library().mlcomply_free(text)
 

@@ -12,7 +12,7 @@ import sys
 from collections.abc import Mapping
 from typing import Any, SupportsFloat
 
-from mlcomply import _job, _native
+from mlcomply import _native
 from mlcomply._guard import ScopedLogger, guards, now_ms
 from mlcomply._json import as_text, encode
 from mlcomply._lines import line_of, metadata_of
@@ -36,8 +36,6 @@ def write(
         key, namespace = as_text(key), as_text(namespace)
     if time_ms is not None and type(time_ms) is not int:
         time_ms = _whole_ms(key, time_ms)
-    if time_ms is None and guard.job_keys is not None:
-        time_ms = now_ms()
     line = line_of(kind, key, value_json, metadata_json, namespace, now_ms() if time_ms is None else time_ms)
     interrupted = guard.may_block and guard.begin_call()
     if guard.prints:
@@ -53,8 +51,6 @@ def write(
         time = None if time_ms is None else ctypes.pointer(ctypes.c_int64(time_ms))
         record = _native.Record(ctypes.sizeof(_native.Record), *texts, lineno, kind, _native.c_escaped(namespace), time)
         code = guard.library.mlcomply_log_record(ctypes.byref(record))
-    if guard.job_keys is not None:
-        _job.send_guard_line(line)
     if code or guard.may_block:
         guard.after_call(code, interrupted)
 
@@ -143,9 +139,6 @@ def write_step(guard: ScopedLogger, site: int | None, value: Any, step: Any) -> 
     code = (library.mlcomply_log_step if type(number) is float else library.mlcomply_log_step_integer)(
         site, number, index
     )
-    if guard.job_keys is not None:
-        key, file, line = _sites[site]
-        _job.send_guard_record(key, number, {"step_num": index} if index >= 0 else {}, file, line, now_ms())
     if code or guard.may_block:
         guard.after_call(code, interrupted)
 

@@ -109,13 +109,16 @@ def _paths(given: Path | Sequence[Path]) -> list[Path]:
     return [given] if isinstance(given, (str, os.PathLike)) else list(given)
 
 
-def _ids(given: str | Sequence[str]) -> list[str]:
-    return given.split(",") if isinstance(given, str) else list(given)
-
-
-def _ask(kind: type[_Kind], function: str, path: Path, **options: Any) -> _Kind:
-    lists = {"rules": _paths(options["rules"]), "only": _ids(options["only"]), "ignore": _ids(options["ignore"])}
-    return _typed(kind, _native.ask(function, path, **options | lists))
+def _ask(function: str, *paths: Path, **arguments: Any) -> Any:
+    """`arguments` are the caller's locals. Its paths are left out, and its `inference` is spread."""
+    options = arguments.pop("inference", {}) | arguments
+    for name in options.keys() & {"rules", "previous", "logs"}:
+        options[name] = _paths(options[name])
+    for name in options.keys() & {"only", "ignore"}:
+        options[name] = options[name] if isinstance(options[name], str) else list(options[name])
+    for name in ("log", "folder", "organisation", "benchmark", "a", "b"):
+        options.pop(name, None)
+    return _native.ask("mlcomply_" + function, *paths, **options)
 
 
 def check(
@@ -134,22 +137,7 @@ def check(
     **inference: str | bool,
 ) -> Report:
     """`inference` are the flags for MLPerf Inference, as in model="resnet"."""
-    return _ask(
-        Report,
-        "mlcomply_check",
-        log,
-        usage=usage,
-        ruleset=ruleset,
-        rules=rules,
-        config=config,
-        level=level,
-        partial=partial,
-        **inference,
-        werror=werror,
-        strict=strict,
-        only=only,
-        ignore=ignore,
-    )
+    return _typed(Report, _ask("check", log, **locals()))
 
 
 def score(
@@ -159,7 +147,7 @@ def score(
     ruleset: str | None = None,
     rules: Path | Sequence[Path] = (),
     custom_rcps: Path | None = None,
-    rcp_pass: RcpPass = "pruned_rcps",
+    rcp_pass: RcpPass | None = None,
     bert_train_samples: bool = False,
     is_weak_scaling: bool = False,
     werror: bool = False,
@@ -169,24 +157,7 @@ def score(
     committee_factor: float | None = None,
     committee_factors: bool = False,
 ) -> Score:
-    return _ask(
-        Score,
-        "mlcomply_score",
-        folder,
-        usage=usage,
-        ruleset=ruleset,
-        rules=rules,
-        custom_rcps=custom_rcps,
-        rcp_pass=rcp_pass,
-        committee_factor=committee_factor,
-        committee_factors=committee_factors,
-        bert_train_samples=bert_train_samples,
-        is_weak_scaling=is_weak_scaling,
-        werror=werror,
-        strict=strict,
-        only=only,
-        ignore=ignore,
-    )
+    return _typed(Score, _ask("score", folder, **locals()))
 
 
 def audit(
@@ -209,26 +180,4 @@ def audit(
     **inference: str | bool,
 ) -> Audit:
     """`inference` are the flags for MLPerf Inference, as in skip_power_check=True."""
-    of_training = {
-        "previous": _paths(previous),
-        "custom_rcps": custom_rcps,
-        "rcp_pass": rcp_pass,
-        "committee_factors": committee_factors,
-    }
-    return _ask(
-        Audit,
-        "mlcomply_audit",
-        organisation,
-        usage=usage,
-        ruleset=ruleset,
-        rules=rules,
-        **{name: value for name, value in of_training.items() if value},
-        rcp_bypass=rcp_bypass,
-        seed_checker_bypass=seed_checker_bypass,
-        rcp_bert_train_samples=rcp_bert_train_samples,
-        **inference,
-        werror=werror,
-        strict=strict,
-        only=only,
-        ignore=ignore,
-    )
+    return _typed(Audit, _ask("audit", organisation, **locals()))

@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, TypeVar
 
-from mlcomply import _native
 from mlcomply._native import Path
-from mlcomply._verdicts import Audit, RcpPass, _ids, _paths, _typed
+from mlcomply._verdicts import Audit, RcpPass, _ask, _typed
 
 
 @dataclass(frozen=True)
@@ -21,7 +20,7 @@ class _Answer:
 class Plan(_Answer):
     benchmark: str
     ruleset: str
-    batch: int
+    batch: int | None
     passed: bool
     runs: int
     covered: bool
@@ -29,6 +28,14 @@ class Plan(_Answer):
     limit: float | None
     settings: dict[str, Any]
     risk: float | None
+
+
+@dataclass(frozen=True)
+class InferencePlan(_Answer):
+    benchmark: str
+    ruleset: str
+    seconds: float
+    runs: list[dict[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -47,6 +54,13 @@ class Comparison(_Answer):
     b: Profile
     differences: list[dict[str, Any]]
     gap: dict[str, float] | None
+
+
+@dataclass(frozen=True)
+class Ranking(_Answer):
+    rank: int
+    of: int
+    results: list[dict[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -87,40 +101,49 @@ def _build(kind: type[_Kind], answer: dict[str, Any], **parts: object) -> _Kind:
 
 def plan(
     benchmark: str,
-    batch: int,
+    batch: int | None = None,
     logs: Path | Sequence[Path] = (),
     *,
     usage: str | None = None,
     ruleset: str | None = None,
     rules: Path | Sequence[Path] = (),
     custom_rcps: Path | None = None,
-    rcp_pass: RcpPass = "pruned_rcps",
-) -> Plan:
-    answer = _native.ask(
-        "mlcomply_plan",
-        benchmark,
-        batch=operator.index(batch),
-        logs=_paths(logs),
-        usage=usage,
-        ruleset=ruleset,
-        rules=_paths(rules),
-        custom_rcps=custom_rcps,
-        rcp_pass=rcp_pass,
-    )
-    return _build(Plan, answer)
+    rcp_pass: RcpPass | None = None,
+    **inference: Path | float,
+) -> Plan | InferencePlan:
+    """An Inference model takes flags such as scenario="Server" and qps=40, and gives an InferencePlan."""
+    batch = None if batch is None else operator.index(batch)
+    answer = _ask("plan", benchmark, **locals())
+    return _build(InferencePlan if answer["usage"] == "inference" else Plan, answer)
 
 
 def show(
-    log: Path, *, usage: str | None = None, ruleset: str | None = None, rules: Path | Sequence[Path] = ()
+    log: Path,
+    *,
+    usage: str | None = None,
+    ruleset: str | None = None,
+    rules: Path | Sequence[Path] = (),
+    **inference: str,
 ) -> Profile:
-    return _build(Profile, _native.ask("mlcomply_show", log, usage=usage, ruleset=ruleset, rules=_paths(rules)))
+    """Of a job's output with several runs, it gives the last. "job.out#2" names the second."""
+    return _build(Profile, _ask("show", log, **locals()))
 
 
 def compare(
-    a: Path, b: Path, *, usage: str | None = None, ruleset: str | None = None, rules: Path | Sequence[Path] = ()
-) -> Comparison:
-    answer = _native.ask("mlcomply_compare", a, b, usage=usage, ruleset=ruleset, rules=_paths(rules))
-    return _build(Comparison, answer, a=_build(Profile, answer["a"]), b=_build(Profile, answer["b"]))
+    a: Path,
+    b: Path,
+    *,
+    usage: str | None = None,
+    ruleset: str | None = None,
+    rules: Path | Sequence[Path] = (),
+    **inference: str,
+) -> Comparison | Ranking:
+    """It gives a Ranking if `b` is the folder of a round."""
+    answer = _ask("compare", a, b, **locals())
+    if "rank" in answer:
+        return _build(Ranking, answer)
+    sides = {side: _build(Profile, answer[side]) for side in "ab"}
+    return _build(Comparison, answer, gap=answer.get("gap"), **sides)
 
 
 def assemble(
@@ -135,20 +158,10 @@ def assemble(
     usage: str | None = None,
     ruleset: str | None = None,
     rules: Path | Sequence[Path] = (),
+    one_system: bool = False,
+    **inference: Path | bool,
 ) -> Assembly:
-    answer = _native.ask(
-        "mlcomply_assemble",
-        out,
-        logs=_paths(logs),
-        system=system,
-        system_json=system_json,
-        is_weak_scaling=is_weak_scaling,
-        write_scaling=write_scaling,
-        generate_private_ids=generate_private_ids,
-        usage=usage,
-        ruleset=ruleset,
-        rules=_paths(rules),
-    )
+    answer = _ask("assemble", out, **locals())
     return _build(Assembly, answer, audit=_typed(Audit, answer["audit"]))
 
 
@@ -164,20 +177,10 @@ def pack(
     ruleset: str | None = None,
     rules: Path | Sequence[Path] = (),
     strict: bool = False,
+    publish: Sequence[Path] = (),
+    **inference: str | bool,
 ) -> Package:
-    answer = _native.ask(
-        "mlcomply_pack",
-        organisation,
-        password=password,
-        password_file=password_file,
-        out_dir=out_dir,
-        force=force,
-        overwrite=overwrite,
-        usage=usage,
-        ruleset=ruleset,
-        rules=_paths(rules),
-        strict=strict,
-    )
+    answer = _ask("pack", organisation, **locals())
     return _build(Package, answer, audit=_typed(Audit, answer["audit"]))
 
 
@@ -199,29 +202,9 @@ def audit_round(
     werror: bool = False,
     strict: bool = False,
     custom_rcps: Path | None = None,
-    rcp_pass: RcpPass = "pruned_rcps",
+    rcp_pass: RcpPass | None = None,
     committee_factors: bool = False,
 ) -> RoundAudit:
     """A submission that cannot be checked is listed in `unchecked`. It raises only if none can."""
-    answer = _native.ask(
-        "mlcomply_audit_round",
-        folder,
-        previous=_paths(previous),
-        only=_ids(only),
-        ignore=_ids(ignore),
-        report=report,
-        csv=csv,
-        xlsx=xlsx,
-        usage=usage,
-        ruleset=ruleset,
-        rules=_paths(rules),
-        custom_rcps=custom_rcps,
-        rcp_pass=rcp_pass,
-        committee_factors=committee_factors,
-        rcp_bypass=rcp_bypass,
-        seed_checker_bypass=seed_checker_bypass,
-        rcp_bert_train_samples=rcp_bert_train_samples,
-        werror=werror,
-        strict=strict,
-    )
+    answer = _ask("audit_round", folder, **locals())
     return _build(RoundAudit, answer, audits=[_typed(Audit, each) for each in answer["audits"]])

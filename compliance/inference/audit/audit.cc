@@ -3,14 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include "base/files/folder.h"
 #include "base/parallel.h"
+#include "compliance/inference/audit/across_results.h"
 #include "compliance/inference/audit/layout.h"
 #include "compliance/inference/audit/repository.h"
-#include "compliance/inference/log/log_context.h"
+#include "compliance/inference/run/round_choice.h"
+#include "compliance/submission/stray_results.h"
 
 namespace mlcomply::compliance::inference {
 namespace {
@@ -19,26 +20,23 @@ namespace {
 const RoundRules& InferRound(const Scope& scope) {
   constexpr size_t kVoters = 9;
   const std::vector<std::string> sample = SampleResults(scope, kVoters / scope.organisations.size() + 1);
-  std::map<const RoundRules*, int> votes;
+  std::vector<const RoundRules*> votes;
   for (size_t i = 0; i < sample.size(); i += sample.size() / kVoters + 1) {
     for (const char* run : {"/performance/run_1", "/accuracy"}) {
       Findings ignored;
       Attempt(ignored, [&] {
         if (const auto log = ReadDetailLog(sample[i] + run + "/mlperf_log_detail.txt"))
-          ++votes[&RoundOf(*log)];
+          votes.push_back(&RoundOf(*log));
       });
     }
   }
-  const RoundRules* chosen = &AllRounds().back();
-  for (const RoundRules& rules : AllRounds()) {
-    if (votes[&rules] > votes[chosen]) chosen = &rules;
-  }
-  return *chosen;
+  return CommonRound(votes);
 }
 
 struct PlannedResult {
   std::shared_ptr<const System> system;
   std::string model;
+  std::shared_ptr<const Findings> of_model;
   std::string scenario;
 };
 
@@ -59,7 +57,8 @@ void PlanSystem(const Scope& scope, const std::shared_ptr<const System>& system,
   for (const std::string& model : scope.Select(folder, 1)) {
     const std::string path = fmt::format("{}/{}", folder, model);
     const std::vector<std::string> scenarios = scope.Select(path, 2);
-    for (const std::string& scenario : scenarios) plan.results.push_back({system, model, scenario});
+    const auto of_model = std::make_shared<const Findings>(CheckModelFolder(*system, model, rules));
+    for (const std::string& scenario : scenarios) plan.results.push_back({system, model, of_model, scenario});
     if (!scenarios.empty()) continue;
     plan.findings.push_back(
         Advice("the model's folder has no scenario", "add its results, or remove it", path));
@@ -107,13 +106,15 @@ void PlanOrganisation(const Scope& scope, const Organisation& organisation, cons
     const auto system = std::make_shared<const System>(CheckSystem(organisation, name, rules, options));
     Attempt(plan.findings, [&] { PlanSystem(scope, system, rules, plan); });
   }
-  if (scope.below.empty()) AdviseOnDocuments(organisation, options, plan);
+  if (!scope.below.empty()) return;
+  AdviseOnDocuments(organisation, options, plan);
+  AdviseOnOtherResults(organisation.folder, List(organisation.folder).folders, plan.findings);
 }
 
 // Each that is skipped is named.
 void NameSkippedChecks(const Options& options, Audit& audit) {
-  for (const auto& [name, member, help] : kAuditSwitches) {
-    if (options.*member) audit.waivers.push_back(std::string("--") + name);
+  for (const auto& [option, member] : kAuditSwitches) {
+    if (options.*member) audit.waivers.push_back(fmt::format("--{}", option.name));
   }
 }
 
@@ -159,12 +160,14 @@ Audit AuditSubmission(const std::string& folder, const Options& options) {
       walks + planned.size(), options.jobs,
       [&](size_t i) {
         if (i < walks) return AdviseOnTree(scope.organisations[i].folder, plans[i].findings);
-        const auto& [system, model, scenario] = *planned[i - walks];
-        audit.results[i - walks] = CheckResult(system, model, scenario, rules, options);
+        const auto& [system, model, of_model, scenario] = *planned[i - walks];
+        audit.results[i - walks] = CheckResult(system, model, *of_model, scenario, rules, options);
       },
       [&](size_t i) {
         if (options.progress) options.progress(i + 1, walks + planned.size());
       });
+
+  AdviseAcrossResults(audit.results, options);
 
   // Systems share their organisation's faults, and results those of their model.
   std::set<std::tuple<std::string, int64_t, std::string, Severity>> seen;

@@ -1,77 +1,13 @@
 #include "compliance/inference/audit/repository.h"
 
-#include <dirent.h>
-#include <fcntl.h>
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <filesystem>
 #include <map>
-#include <memory>
+#include <set>
 
+#include "base/files/folder_walk.h"
 #include "compliance/inference/audit/layout.h"
 
 namespace mlcomply::compliance::inference {
-namespace {
-
-// It works on descriptors, since resolving a round's 75,000 long paths would take as long as checking its
-// results.
-class Walk {
- public:
-  void Enter(int parent, const char* name, const std::string& path, int depth) {
-    constexpr int kMaxDepth = 64;
-    const int descriptor = depth > kMaxDepth ? -1 : openat(parent, name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    const std::unique_ptr<DIR, int (*)(DIR*)> entries(descriptor < 0 ? nullptr : fdopendir(descriptor),
-                                                      closedir);
-    if (!entries) {
-      if (descriptor >= 0) close(descriptor);
-      return Note(RuleId::kUnreadableFile, path,
-                  "the folder cannot be listed, or lies more than 64 levels deep", "check its permissions");
-    }
-    bool empty = true;
-    while (const dirent* entry = readdir(entries.get())) {
-      if (const std::string_view child = entry->d_name; child == "." || child == "..") continue;
-      empty = false;
-      Visit(descriptor, *entry, path, depth);
-    }
-    if (empty)
-      Note(RuleId::kStrayFile, path, "the folder is empty", "remove it; a repository cannot hold it");
-  }
-
-  const std::map<RuleId, Finding>& findings() const { return findings_; }
-
- private:
-  void Visit(int folder, const dirent& entry, const std::string& parent, int depth) {
-    constexpr off_t kMaxBytes = off_t{50} << 20;
-    const auto path = [&] { return parent + "/" + entry.d_name; };
-    struct stat info {};
-    if (entry.d_type != DT_DIR && fstatat(folder, entry.d_name, &info, AT_SYMLINK_NOFOLLOW) != 0) return;
-    if (entry.d_type == DT_DIR || S_ISDIR(info.st_mode)) {
-      if (std::string_view(entry.d_name) != ".git") Enter(folder, entry.d_name, path(), depth + 1);
-    } else if (S_ISLNK(info.st_mode)) {
-      if (fstatat(folder, entry.d_name, &info, 0) != 0)
-        Note(RuleId::kBrokenLink, path(), "the link leads nowhere",
-             "put the file itself there, or remove the link");
-    } else if (info.st_size > kMaxBytes) {
-      Note(RuleId::kFileSize, path(), "the file is larger than the 50 MiB that a repository takes",
-           "remove or shorten it");
-    }
-  }
-
-  // Entries come in any order, so the least path is kept.
-  void Note(RuleId rule, const std::string& path, const char* message, const char* help) {
-    const auto [entry, fresh] = findings_.try_emplace(
-        rule, MakeFinding(rule, Severity::kAdvice, {.message = message, .help = help, .file = path}));
-    if (!fresh) ++entry->second.repeats;
-    if (path < entry->second.file) entry->second.file = path;
-  }
-
-  std::map<RuleId, Finding> findings_;
-};
-
-}  // namespace
 
 void AdviseOnRoot(const std::string& root, Findings& findings) {
   Listing listing = List(root);
@@ -101,9 +37,41 @@ void AdviseOnRoot(const std::string& root, Findings& findings) {
 }
 
 void AdviseOnTree(const std::string& folder, Findings& findings) {
-  Walk walk;
-  walk.Enter(AT_FDCWD, folder.c_str(), folder, 0);
-  for (const auto& [rule, finding] : walk.findings()) findings.push_back(finding);
+  constexpr int64_t kMaxBytes = int64_t{50} << 20;
+  std::map<RuleId, Finding> first;
+  const auto note = [&](RuleId rule, const std::string& path, const char* message, const char* help) {
+    const auto [entry, fresh] = first.try_emplace(
+        rule, MakeFinding(rule, Severity::kAdvice, {.message = message, .help = help, .file = path}));
+    if (!fresh) ++entry->second.repeats;
+    entry->second.file = std::min(entry->second.file, path);
+  };
+  FolderContents contents;
+  try {
+    contents = WalkFolder(folder, {.follow_links = false});
+  } catch (const Error&) {
+    contents.skipped = {{folder, SkipReason::kUnreadable, ""}};
+  }
+  std::set<std::string_view> empty(contents.folders.begin(), contents.folders.end());
+  const auto fill = [&](std::string_view path) { empty.erase(path.substr(0, path.rfind('/'))); };
+  std::ranges::for_each(contents.folders, fill);
+  for (const SkippedPath& skipped : contents.skipped) {
+    fill(skipped.path);
+    if (skipped.reason == SkipReason::kBrokenLink)
+      note(RuleId::kBrokenLink, skipped.path, "the link leads nowhere",
+           "put the file itself there, or remove the link");
+    if (skipped.reason == SkipReason::kUnreadable)
+      note(RuleId::kUnreadableFile, skipped.path, "the folder cannot be listed", "check its permissions");
+  }
+  for (const std::string& path : contents.files) {
+    fill(path);
+    if (std::error_code ignored; FileSize(path) > kMaxBytes && !std::filesystem::is_symlink(path, ignored))
+      note(RuleId::kFileSize, path, "the file is larger than the 50 MiB that a repository takes",
+           "remove or shorten it");
+  }
+  for (const std::string_view path : empty)
+    note(RuleId::kStrayFile, std::string(path), "the folder is empty",
+         "remove it; a repository cannot hold it");
+  for (const auto& [rule, finding] : first) findings.push_back(finding);
 }
 
 }  // namespace mlcomply::compliance::inference

@@ -4,6 +4,7 @@
 # Any field may be a mapping from ranges of rounds to values, as in {..6.0: 10, 6.1..: 20}.
 
 resnet:
+  loadgen_name: resnet50
   aliases: [resnet50, mobilenet]
   edge: [SingleStream, MultiStream, Offline]
   datacenter,edge: [SingleStream, MultiStream, Offline, Server]
@@ -15,6 +16,7 @@ resnet:
   tests: [TEST01, TEST04]
 
 retinanet:
+  test_settings: {TEST01: {accuracy_log_sampling_target: 256}}
   rounds: ..6.0
   aliases: [ssd-resnet34]
   datacenter: {5.1: [Offline, Server]}
@@ -28,6 +30,7 @@ retinanet:
   tests: [TEST01]
 
 bert-99:
+  loadgen_name: bert
   edge: [SingleStream, Offline]
   datacenter,edge: [SingleStream, Offline]
   dataset: 10833
@@ -39,6 +42,7 @@ bert-99.9:
   accuracy: {F1: {min: 90.874 * 0.999, test01_percent: 0.1}}
 
 dlrm-v2-99:
+  loadgen_name: dlrm-v2
   rounds: ..6.0
   datacenter: {5.1: [Offline, Server]}
   datacenter,edge: {5.1: [Offline, Server]}
@@ -67,6 +71,8 @@ dlrm-v3:
   tests: [TEST08]
 
 3d-unet-99:
+  loadgen_name: 3d-unet
+  test_settings: {TEST01: {accuracy_log_sampling_target: 64}}
   datacenter: [Offline]
   edge: [SingleStream, Offline]
   datacenter,edge: [SingleStream, Offline]
@@ -80,6 +86,8 @@ dlrm-v3:
   accuracy: {DICE: {min: 0.8617 * 0.999, test01_percent: 0.1}}
 
 llama3.1-8b:
+  loadgen_name: llama3_1-8b
+  eos_tokens: [128001, 128009]
   aliases: [llama3_1-8b]
   datacenter: [Offline, Server or Interactive]
   datacenter,edge: [Offline, Server or Interactive]
@@ -100,6 +108,7 @@ llama3.1-8b:
   endpoints: {6.1..: true}
 
 llama3.1-8b-edge:
+  loadgen_name: llama3_1-8b-edge
   aliases: [llama3_1-8b-edge]
   edge: [SingleStream, Offline]
   datacenter,edge: [SingleStream, Offline]
@@ -117,6 +126,7 @@ llama3.1-8b-edge:
   endpoints: {6.1..: true}
 
 llama2-70b-99.9:
+  loadgen_name: llama2-70b
   datacenter: [Offline, Server or Interactive]
   datacenter,edge: [Offline, Server or Interactive]
   dataset: 24576
@@ -143,6 +153,8 @@ llama2-70b-99:
     TOKENS_PER_SAMPLE: {min: 294.45 * 0.9, max: 294.45 * 1.1}
 
 llama3.1-405b:
+  loadgen_name: llama3_1-405b
+  eos_tokens: [128001, 128009]
   rounds: ..6.0
   aliases: [llama3_1-405b]
   datacenter: [Offline, Server or Interactive]
@@ -181,6 +193,7 @@ mixtral-8x7b:
   tests: [TEST06]
 
 deepseek-r1:
+  eos_tokens: [1]
   datacenter: {5.1: [Offline, Server], 6.0..: [Offline, Server or Interactive]}
   datacenter,edge: {5.1: [SingleStream, Offline, Server], 6.0..: [Offline, Server or Interactive]}
   dataset: 4388
@@ -212,6 +225,10 @@ gpt-oss-120b:
     exact_match: {min: 83.13 * 0.99}
     TOKENS_PER_SAMPLE: {max: 9999 * 1.1}
   tests: [TEST07, TEST09]
+  test_settings:
+    TEST07: {accuracy_log_sampling_target: 990, min_query_count: 990, test07_accuracy_threshold: 60.698}
+    TEST09:
+      {min_query_count: 6396, performance_issue_unique: 1, test09_min_output_tokens: 1150.38, test09_max_output_tokens: 1406.02}
   endpoints: {6.1..: true}
 
 qwen3-vl-235b-a22b:
@@ -237,6 +254,7 @@ qwen3.6-27b:
   endpoints: true
 
 stable-diffusion-xl:
+  test_settings: {TEST01: {accuracy_log_sampling_target: 128}}
   datacenter: {5.1: [Offline, Server]}
   edge: [SingleStream, Offline]
   datacenter,edge: [SingleStream, Offline, Server]
@@ -273,6 +291,7 @@ rgat:
   tests: [TEST01]
 
 pointpainting:
+  test_settings: {TEST01: {accuracy_log_sampling_target: 256}}
   rounds: ..6.0
   edge: [SingleStream]
   datacenter,edge: [SingleStream]
@@ -296,6 +315,8 @@ whisper:
   tests: [TEST01]
 
 yolo-99:
+  loadgen_name: yolo
+  test_settings: {TEST01: {accuracy_log_sampling_target: 64}}
   rounds: 6.0..
   edge: [SingleStream, MultiStream, Offline]
   datacenter,edge: [SingleStream, MultiStream, Offline]
@@ -316,6 +337,7 @@ e2e-rag-qna:
   offline_label: Tasks/s
   accuracy: {E2E_ACCURACY: {min: 33.95}}
   tests: [TEST09]
+  test_settings: {TEST09: {min_query_count: 824, test09_min_output_tokens: 246.43, test09_max_output_tokens: 301.19}}
 
 e2e-rag-db:
   rounds: 6.1..

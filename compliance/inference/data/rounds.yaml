@@ -10,6 +10,9 @@ seeds:
 # A log whose seeds are of no round belongs to the first round that was not yet published in the month of its test.
 published: {5.1: 2025-09, 6.0: 2026-04}
 
+# A round is run with the LoadGen of the round before it, or with a later one.
+oldest_loadgen: {5.1: 5.0, 6.0: 5.1, 6.1: 6.0}
+
 min_duration_ms: 600000
 max_accuracy_log_bytes: 10240
 
@@ -28,31 +31,43 @@ name_parts:
   bert-99: bert-99
   llama3_1-405b: llama3.1-405b
 
-# How each metric stands in accuracy.txt; rules/metric_pattern.h has the notation.
+# How each metric stands in accuracy.txt: a regular expression that matches from a line's beginning and captures the number.
 metrics:
-  acc: ['accuracy[": ]*=?\s*#', '{"accuracy[": ]*=?\s*#']
-  AUC: 'AUC=#'
-  DLRM_NE: '…metric/lifetime_ne/rating:\s*#'
-  DLRM_ACC: '…metric/lifetime_accuracy/rating:\s*#'
-  DLRM_AUC: '…metric/lifetime_gauc/rating:\s*#'
-  mAP: ['…mAP=\s*#', "…'Total':\\s*#"]
-  F1: "{[\"']exact_match[\"']:\\s*[0123456789.]+,\\s*[\"']f1[\"']:\\s*#}"
-  ACCURACY: 'Word Error Rate:…, accuracy=#%'
-  DICE: 'Accuracy:\s*mean\s*=\s*#'
-  ROUGE1: "…'rouge1':\\s+'?#"
-  ROUGE2: "…'rouge2':\\s+'?#"
-  ROUGEL: "…'rougeL':\\s+'?#"
-  ROUGELSUM: "…'rougeLsum':\\s+'?#"
-  GEN_LEN: "…'gen_len':\\s#"
-  TOKENS_PER_SAMPLE: "…'tokens_per_sample':\\s#"
-  CLIP_SCORE: "…'CLIP_SCORE':\\s+'?#"
-  FID_SCORE: "…'FID_SCORE':\\s+'?#"
-  gsm8k_accuracy: "…'gsm8k':\\s#"
-  mbxp_accuracy: "…'mbxp':\\s#"
-  exact_match: "…'exact_match':\\s#"
-  vbench_score: "…'vbench_score':\\s#"
-  F1_HIERARCHICAL: '{…"f1":\s*#…}'
-  E2E_ACCURACY: 'Accuracy:\s*#'
+  acc: '(?:\{")?accuracy[": ]*+=?\s*+([\d.]+)'
+  AUC: 'AUC=([\d.]+)'
+  DLRM_NE: '.*metric/lifetime_ne/rating:\s*([\d.]+)'
+  DLRM_ACC: '.*metric/lifetime_accuracy/rating:\s*([\d.]+)'
+  DLRM_AUC: '.*metric/lifetime_gauc/rating:\s*([\d.]+)'
+  mAP: '.*(?:mAP=|\x27Total\x27:)\s*([\d.]+)'
+  F1: '\{["\x27]exact_match["\x27]:\s*[\d.]+,\s*["\x27]f1["\x27]:\s*([\d.]+)\}'
+  ACCURACY: 'Word Error Rate:.*, accuracy=([\d.]+)%'
+  DICE: 'Accuracy:\s*mean\s*=\s*([\d.]+)'
+  ROUGE1: .*'rouge1':\s+'?([\d.]+)
+  ROUGE2: .*'rouge2':\s+'?([\d.]+)
+  ROUGEL: .*'rougeL':\s+'?([\d.]+)
+  ROUGELSUM: .*'rougeLsum':\s+'?([\d.]+)
+  GEN_LEN: .*'gen_len':\s([\d.]+)
+  TOKENS_PER_SAMPLE: .*'tokens_per_sample':\s([\d.]+)
+  CLIP_SCORE: .*'CLIP_SCORE':\s+'?([\d.]+)
+  FID_SCORE: .*'FID_SCORE':\s+'?([\d.]+)
+  gsm8k_accuracy: .*'gsm8k':\s([\d.]+)
+  mbxp_accuracy: .*'mbxp':\s([\d.]+)
+  exact_match: .*'exact_match':\s([\d.]+)
+  vbench_score: .*'vbench_score':\s([\d.]+)
+  F1_HIERARCHICAL: '\{.*"f1":\s*([\d.]+).*\}'
+  E2E_ACCURACY: 'Accuracy:\s*([\d.]+)'
+
+# What each compliance test's audit.config sets. A model's test_settings add to it.
+test_settings:
+  TEST01: {accuracy_log_rng_seed: &seed 720381539243781796, accuracy_log_sampling_target: 4096}
+  TEST04: {performance_issue_unique: 0, performance_issue_same: 1, performance_issue_same_index: 3}
+  TEST06:
+    {accuracy_log_rng_seed: *seed, accuracy_log_sampling_target: 100, min_query_count: 100, min_duration: 0,
+     sample_concatenate_permutation: 0}
+  TEST07: {accuracy_log_rng_seed: *seed, min_duration: 0, performance_issue_unique: 1, sample_concatenate_permutation: 0}
+  TEST08: {accuracy_log_rng_seed: *seed, accuracy_log_sampling_target: 4096}
+  TEST09:
+    {accuracy_log_rng_seed: *seed, accuracy_log_sampling_target: 10000, min_duration: 0, sample_concatenate_permutation: 0}
 
 statuses: [available, preview, rdi]
 
@@ -100,12 +115,15 @@ endpoints_keys:
   generated_query_duration: {json: [duration_ns], yaml: [duration_ns]}
   result_completed_samples_per_sec: {json: [qps], yaml: [qps]}
   result_completed_tokens_per_second: {json: [tps], yaml: [tps]}
+  result_tokens_per_second: {json: [tps], yaml: [tps]}
   result_mean_latency_ns: {json: [latency.avg]}
   result_90.00_percentile_latency_ns: {json: [latency.early_stopping_percentiles.90.0]}
   result_99.00_percentile_latency_ns: {json: [latency.early_stopping_percentiles.99.0]}
   result_first_token_99.00_percentile_latency_ns: {json: [ttft.early_stopping_percentiles.99.0]}
   result_time_per_output_token_99.00_percentile_ns: {json: [tpot.early_stopping_percentiles.99.0]}
   num_errors: {json: [result.failed, n_samples_failed]}
+  complete: {json: [complete]}
+  state: {json: [state]}
   mean_output_tokens: {json: [output_sequence_lengths.avg]}
 
 # The power measurement. Each meter has PTDaemon's number for it.

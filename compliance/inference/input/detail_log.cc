@@ -8,8 +8,10 @@
 #include "base/byte_block.h"
 #include "base/json/plain_json.h"
 #include "base/json/reader.h"
+#include "base/json/writer.h"
+#include "base/text/utf8.h"
 #include "compliance/inference/input/files.h"
-#include "compliance/inference/input/text.h"
+#include "compliance/inference/input/python_values.h"
 #include "logger/tags/loadgen_tags.h"
 
 namespace mlcomply::compliance::inference {
@@ -19,8 +21,6 @@ constexpr std::string_view kLoadGenMarker = ":::MLLOG";
 constexpr std::string_view kEndpointsMarker = ":::ENDPTS";
 constexpr size_t kMaxKeys = 100'000;
 constexpr size_t kExcerptBytes = 200;
-
-bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 
 [[gnu::always_inline]] inline bool Skip(std::string_view& text, std::string_view expected) {
   // With a constant size, this becomes a few comparisons of words.
@@ -99,6 +99,14 @@ InputError Malformed(const DetailLog& log, int64_t number, std::string_view line
            .file = log.path}};
 }
 
+InputError TooLong(const DetailLog& log, int64_t line) {
+  return {RuleId::kRecordTooLarge,
+          {.line = line,
+           .message = "the line is longer than 64 MiB",
+           .help = "give the log as LoadGen wrote it",
+           .file = log.path}};
+}
+
 }  // namespace
 
 const Record* DetailLog::Find(std::string_view key) const {
@@ -112,34 +120,31 @@ const Value& DetailLog::operator[](std::string_view key) const {
   return record == nullptr ? kNull : record->value;
 }
 
-DetailLogReader::DetailLogReader(std::string path) : log_{.path = std::move(path)} {
+std::string DetailLog::Fingerprint() const {
+  if (Find(tag::kTestDatetime.name) == nullptr) return "";
+  std::string text;
+  for (const std::string_view key :
+       {tag::kTestDatetime.name, tag::kEffectiveScenario.name, tag::kQslReportedTotalCount.name,
+        tag::kPowerBegin.name, tag::kPowerEnd.name, tag::kResultMeanLatencyNs.name})
+    text += ToJson((*this)[key]) + " ";
+  return text;
+}
+
+DetailLogReader::DetailLogReader(std::string path)
+    : log_{.path = std::move(path)}, splitter_(kMaxTextBytes, [this](const LineSplitter::Line& line) {
+        if (line.cut) throw TooLong(log_, line.number);
+        ReadLine(line.text, line.number);
+      }) {
   log_.first_records.reserve(128);
 }
 
 void DetailLogReader::Feed(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const size_t end = bytes.find('\n');
-    const std::string_view part = bytes.substr(0, end);
-    if (carried_.size() + part.size() > kMaxTextBytes) {
-      throw InputError(RuleId::kRecordTooLarge, {.line = line_ + 1,
-                                                 .message = "the line is longer than 64 MiB",
-                                                 .help = "give the log as LoadGen wrote it",
-                                                 .file = log_.path});
-    }
-    if (end == std::string_view::npos || !carried_.empty()) carried_ += part;
-    if (end == std::string_view::npos) return;
-    ReadLine(carried_.empty() ? part : carried_);
-    carried_.clear();
-    bytes.remove_prefix(end + 1);
-  }
+  splitter_.Feed(bytes);
+  if (splitter_.will_cut()) throw TooLong(log_, line_ + 1);
 }
 
-void DetailLogReader::Finish() {
-  if (!carried_.empty()) ReadLine(std::exchange(carried_, {}));
-}
-
-void DetailLogReader::ReadLine(std::string_view line) {
-  ++line_;
+void DetailLogReader::ReadLine(std::string_view line, int64_t number) {
+  line_ = number;
   if (line.ends_with('\r')) line.remove_suffix(1);
   if (marker_ == kLoadGenMarker && ReadUsualRecord(line)) return;
   if (FindInvalidUtf8(line) != std::string_view::npos)
@@ -215,8 +220,9 @@ void DetailLogReader::Add(std::string_view key, Value value, bool is_error, bool
   const std::string_view text = TextOf(&value);
   if (is_error) {
     LoadGenError kind = LoadGenError::kOther;
-    if (HasPart(text, "Loadgen built with uncommitted changes!")) kind = LoadGenError::kUncommittedChanges;
-    if (HasPart(text, "Multiple conf files are used")) kind = LoadGenError::kSeveralConfigs;
+    if (Contains(text, "Loadgen built with uncommitted changes!")) kind = LoadGenError::kUncommittedChanges;
+    if (Contains(text, "Multiple conf files are used")) kind = LoadGenError::kSeveralConfigs;
+    if (Contains(text, "n_tokens argument")) kind = LoadGenError::kMissingTokens;
     DetailLog::Errors& errors = log_.errors[static_cast<size_t>(kind)];
     if (errors.count++ == 0) errors.first = {std::string(key), value, line_};
   }
@@ -244,7 +250,7 @@ std::optional<DetailLog> ReadDetailLog(const std::string& path) {
 }
 
 bool LooksLikeDetailLog(std::string_view beginning) {
-  return HasPart(beginning, R"("loadgen_version")") || HasPart(beginning, R"("mlperf::logging")");
+  return Contains(beginning, R"("loadgen_version")") || Contains(beginning, R"("mlperf::logging")");
 }
 
 }  // namespace mlcomply::compliance::inference

@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "base/json/value.h"
+#include "compliance/reader/line_splitter.h"
 
 namespace mlcomply::compliance::inference {
 
@@ -20,13 +21,16 @@ struct Record {
 };
 
 // LoadGen's errors have no code, so they are told apart by their text.
-enum class LoadGenError : uint8_t { kOther, kSeveralConfigs, kUncommittedChanges };
+enum class LoadGenError : uint8_t { kOther, kSeveralConfigs, kUncommittedChanges, kMissingTokens };
 
 struct DetailLog {
   // The first record of that key, or null.
   const Record* Find(std::string_view key) const;
   // Its value; null if there is none.
   const Value& operator[](std::string_view key) const;
+
+  // It is the same for each copy of a finished run, and empty for a log that does not say when it ran.
+  std::string Fingerprint() const;
 
   struct KeyHash : std::hash<std::string_view> {
     using is_transparent = void;
@@ -39,7 +43,7 @@ struct DetailLog {
   std::string path{};
   int64_t records = 0;
   std::unordered_map<std::string, Record, KeyHash, std::equal_to<>> first_records{};
-  std::array<Errors, 3> errors{};            // By LoadGenError.
+  std::array<Errors, 4> errors{};            // By LoadGenError.
   std::optional<Record> audit_config{};      // LoadGen's warning that it has found such a file.
   std::optional<Record> without_metadata{};  // The first that does not say whether it is an error.
   bool endpoints = false;                    // It stands for the files of an endpoints result.
@@ -50,21 +54,25 @@ struct DetailLog {
 class DetailLogReader {
  public:
   explicit DetailLogReader(std::string path);
+  DetailLogReader(const DetailLogReader&) = delete;
+  DetailLogReader& operator=(const DetailLogReader&) = delete;
 
   void Feed(std::string_view bytes);
-  void Finish();
+  void Finish() { splitter_.Finish(); }
+
+  // This serves a caller that has split the lines itself.
+  void ReadLine(std::string_view line, int64_t number);
 
   DetailLog& log() { return log_; }
   const DetailLog& log() const { return log_; }
 
  private:
-  void ReadLine(std::string_view line);
   bool ReadUsualRecord(std::string_view line);
   void ReadAnyLine(std::string_view line);
   void Add(std::string_view key, Value value, bool is_error, bool is_warning);
 
   DetailLog log_;
-  std::string carried_;
+  LineSplitter splitter_;
   std::string_view marker_;
   int64_t line_ = 0;
 };

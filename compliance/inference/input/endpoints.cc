@@ -1,7 +1,7 @@
 #include "compliance/inference/input/endpoints.h"
 
 #include "compliance/inference/input/files.h"
-#include "compliance/inference/input/text.h"
+#include "compliance/inference/input/python_values.h"
 #include "logger/tags/loadgen_tags.h"
 
 namespace mlcomply::compliance::inference {
@@ -67,7 +67,7 @@ void AddScores(const Value& results, DetailLog& log) {
   for (const Value& entry : *scores->As<Value::Array>()) {
     if (entry.As<Value::Object>() == nullptr) throw malformed();
     if (const Value* score = entry.Find("score"); score != nullptr && !score->is_null())
-      Add(log, "accuracy_score", *score);
+      Add(log, log.Find("accuracy_score") == nullptr ? "accuracy_score" : "further_accuracy_score", *score);
     if (const Value* type = FindPath(entry, "dataset_type"); type != nullptr && TextOf(type) != "accuracy")
       continue;
     const Value* count = FindPath(entry, "total_samples");

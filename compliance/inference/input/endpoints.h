@@ -10,7 +10,8 @@ namespace mlcomply::compliance::inference {
 // An endpoints result has no LoadGen logs. Its files are given LoadGen's keys, so that the same checks apply.
 struct EndpointsLogs {
   DetailLog performance;
-  DetailLog accuracy;  // With the first score as "accuracy_score".
+  DetailLog
+      accuracy;  // It has the first score as "accuracy_score", and a second as "further_accuracy_score".
 };
 
 // Reads config.yaml, performance/result_summary.json and accuracy/accuracy_results.json. Throws an

@@ -8,14 +8,16 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <memory>
 #include <system_error>
 
+#include "base/files/file_error.h"
+#include "base/files/file_reader.h"
 #include "base/json/json_file.h"
 #include "base/json/reader.h"
+#include "base/text/utf8.h"
 #include "base/yaml/yaml_document.h"
-#include "compliance/inference/input/text.h"
+#include "compliance/inference/input/python_values.h"
 
 namespace mlcomply::compliance::inference {
 namespace {
@@ -40,7 +42,7 @@ Value ScalarToValue(YamlNode node) {
   std::erase(digits, '_');
   // YAML 1.1 takes 6e5, which has no dot, for text.
   if (Value number; !ParseJson(digits, number) && number.ToNumber() &&
-                    (number.As<double>() == nullptr || HasPart(digits, ".")))
+                    (number.As<double>() == nullptr || Contains(digits, ".")))
     return number;
   return node.text();
 }
@@ -84,20 +86,13 @@ Listing List(const std::string& folder) {
 }
 
 bool ReadInPieces(const std::string& path, const std::function<bool(std::string_view)>& take) {
-  // Without O_NONBLOCK, opening a pipe would wait for a writer.
-  int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (descriptor < 0 && IsAbsent(errno)) return false;
-  if (descriptor < 0) throw Unreadable(path);
-  const std::unique_ptr<int, void (*)(int*)> closer(&descriptor, [](int* number) { close(*number); });
-  struct stat info {};
-  if (fstat(descriptor, &info) != 0 || !S_ISREG(info.st_mode))
-    throw Unreadable(path, "it is no regular file", "put the file itself there");
-  std::array<char, size_t{64} << 10> piece;
-  for (off_t left = info.st_size; left > 0;) {
-    const ssize_t size = read(descriptor, piece.data(), piece.size());
-    if (size < 0) throw Unreadable(path);
-    if (size == 0 || !take({piece.data(), static_cast<size_t>(size)})) break;
-    left -= size;
+  try {
+    ReadRawPieces(path, take);
+  } catch (const FileError& error) {
+    if (IsAbsent(error.code())) return false;
+    throw InputError(RuleId::kUnreadableFile, {.message = error.cause(),
+                                               .help = "put the file itself there, and let anyone read it",
+                                               .file = path});
   }
   return true;
 }

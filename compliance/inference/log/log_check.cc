@@ -4,6 +4,7 @@
 
 #include "base/files/file_reader.h"
 #include "base/files/folder.h"
+#include "compliance/inference/input/endpoints.h"
 #include "compliance/inference/log/log_context.h"
 #include "logger/tags/loadgen_tags.h"
 
@@ -31,19 +32,24 @@ void CheckRun(LogInspector& log, const LogContext& context, const Options& optio
   const RunContext& run = context.run;
   if (!run.test.empty() && run.test != "TEST01" && run.test != "TEST04") {
     CheckSeeds(log, run, Severity::kAdvice);
+    CheckIsRunOfTest(log, run);
     return NotChecked(result,
                       "the official checker judges " + run.test + " by its verify_*.txt, not by this log",
-                      "run the test's run_verification.py, and check the result's folder");
+                      "let `mlcomply assemble` verify the test");
   }
   if (context.accuracy) {
+    CheckIsRunOfTest(log, run);
     CheckAccuracyErrors(log, run);
     if (!options.skip_dataset_size_check) CheckAccuracySampleCount(log, run);
     AdviseOnAccuracySettings(log, run);
   } else if (!result.partial) {
     result.figure = CheckPerformanceRun(log, run);
+    result.margins = MarginsOf(log.log(), run);
   } else if (const std::optional<Scenario> ran = RequireScenario(log, run)) {
     CheckSettings(log, run, *ran);
     AdviseOnSettings(log, run, *ran);
+    CheckIsRunOfTest(log, run);
+    CheckForDoom(log, run, *ran);
   }
   if (run.model == nullptr)
     NotChecked(result, "the model is not known, so its sample counts and latencies are not checked",
@@ -89,6 +95,19 @@ void ReadLogFile(const std::string& path, DetailLogReader& reader) {
     reader.Feed(piece);
     return true;
   });
+}
+
+DetailLog ReadRunLog(const std::string& path) {
+  const std::string in_result = path + "/performance/run_1/mlperf_log_detail.txt";
+  if (!PathExists(in_result) && PathExists(path + "/performance/result_summary.json"))
+    return ReadEndpoints(path, AllRounds().back()).performance;
+  DetailLogReader reader(!IsFolder(path)                   ? path
+                         : IsFolder(path + "/performance") ? in_result
+                                                           : path + "/mlperf_log_detail.txt");
+  if (IsFolder(path) && !PathExists(reader.log().path))
+    throw MissingFile(reader.log().path, "give a LoadGen log, or a result's folder");
+  ReadLogFile(reader.log().path, reader);
+  return std::move(reader.log());
 }
 
 Result CheckLogFile(const std::string& path, const Options& options) {

@@ -27,6 +27,10 @@ Result FailLog(const DetailLog& log, const InputError& fault, const Options& opt
 // if it is broken.
 void ReadLogFile(const std::string& path, DetailLogReader& reader);
 
+// Reads a log, the log in a run's folder, or the performance run of a result's folder, which may be an
+// endpoints result. Throws as ReadLogFile does.
+DetailLog ReadRunLog(const std::string& path);
+
 Result CheckLogFile(const std::string& path, const Options& options);
 
 }  // namespace mlcomply::compliance::inference

@@ -7,6 +7,8 @@
 #include <filesystem>
 
 #include "compliance/inference/input/files.h"
+#include "compliance/inference/run/round_choice.h"
+#include "compliance/inference/run/run_check.h"
 #include "logger/tags/loadgen_tags.h"
 
 namespace mlcomply::compliance::inference {
@@ -33,7 +35,9 @@ PathHints ReadPath(const fs::path& log) {
   for (int level = 0; level < kLevelsBelowScenario && !hints.scenario;
        ++level, folder = folder.parent_path()) {
     const std::string name = folder.filename();
-    if (std::ranges::count(kTests, name) > 0) hints.test = name;
+    for (const std::string& test : kTests) {
+      if (EqualsIgnoringCase(name, test)) hints.test = test;
+    }
     hints.scenario = ParseScenario(name);
   }
   if (!hints.scenario) return hints;
@@ -48,6 +52,14 @@ PathHints ReadPath(const fs::path& log) {
   return hints;
 }
 
+void RequireOneOf(const std::string& given, std::string_view noun, const Names& names) {
+  const auto same = [&](const std::string& name) { return EqualsIgnoringCase(name, given); };
+  if (!given.empty() && std::ranges::none_of(names, same))
+    throw Error(fmt::format("there is no {} '{}'; choose one of: {}", noun, given, fmt::join(names, ", ")));
+}
+
+}  // namespace
+
 // Models that share a data set have the same rules for a run, except those that differ in measuring tokens.
 const Model* GuessModel(const DetailLog& log, const RoundRules& rules) {
   const Value& samples = log[tag::kQslReportedTotalCount.name];
@@ -61,33 +73,51 @@ const Model* GuessModel(const DetailLog& log, const RoundRules& rules) {
   return guess;
 }
 
+bool FitsModel(const DetailLog& log, const Model& model, const RoundRules& rules) {
+  const Model* guess = GuessModel(log, rules);
+  return guess == nullptr || guess->dataset == model.dataset;
+}
+
+std::string TestOf(const DetailLog& log, const Model& model) {
+  if (IsTruthy(log[tag::kEffectivePerformanceIssueSame.name])) return "TEST04";
+  const double sampled = log[tag::kEffectiveAccuracyLogSamplingTarget.name].ToNumber().value_or(0);
+  if (sampled == 0 && !IsTruthy(log[tag::kEffectiveAccuracyLogProbability.name])) return "";
+  std::string test = "TEST01";
+  for (const auto& [name, settings] : model.test_settings) {
+    const double target = NumberOf(settings, "accuracy_log_sampling_target");
+    if (target == sampled && target > 0) return name;
+    if (target > 0) test = name;
+  }
+  return test;
+}
+
+const RoundRules& NewestRoundWith(const std::string& model, const std::string& round) {
+  const RoundRules* newest = &RulesOf(round);
+  for (const RoundRules& rules : AllRounds()) {
+    if (round.empty() && rules.FindModel(model) != nullptr) newest = &rules;
+  }
+  return *newest;
+}
+
 const Model& RequireModel(const std::string& name, const RoundRules& rules) {
   if (const Model* model = rules.FindModel(name)) return *model;
   throw Error(fmt::format("{} has no model '{}'; choose one of: {}", ToString(rules.ruleset), name,
                           fmt::join(rules.ModelNames(), ", ")));
 }
 
-void RequireOneOf(const std::string& given, std::string_view noun, const Names& names) {
-  const auto same = [&](const std::string& name) { return EqualsIgnoringCase(name, given); };
-  if (!given.empty() && std::ranges::none_of(names, same))
-    throw Error(fmt::format("there is no {} '{}'; choose one of: {}", noun, given, fmt::join(names, ", ")));
-}
-
-}  // namespace
-
-const RoundRules& RoundOf(const DetailLog& log) {
-  const RoundRules* best = nullptr;
-  int64_t most = 0;
-  for (const RoundRules& rules : AllRounds()) {
-    const int64_t matches = std::ranges::count_if(
-        rules.seeds, [&](const Seed& seed) { return log["effective_" + seed.setting] == Value(seed.value); });
-    if (matches > most) best = &rules, most = matches;
-  }
-  const std::string_view date = TextOf(&log[tag::kTestDatetime.name]);
-  for (const RoundRules& rules : AllRounds()) {
-    if (best == nullptr && !date.empty() && date < rules.published) best = &rules;
-  }
-  return best != nullptr ? *best : AllRounds().back();
+std::optional<Scenario> IntendedScenario(const DetailLog& log, const Model& model) {
+  const LimitsByScenario& limits = model.token_latencies ? model.first_token : model.latency;
+  const double target =
+      log[model.token_latencies ? tag::kRequestedServerTtftLatency.name : tag::kEffectiveTargetLatencyNs.name]
+          .ToNumber()
+          .value_or(0);
+  const bool tight =
+      limits.contains(Scenario::kInteractive) && target > 0 && target <= limits.at(Scenario::kInteractive);
+  const bool tight_tokens =
+      !model.output_token.contains(Scenario::kInteractive) ||
+      log[tag::kRequestedServerTpotLatency.name].ToNumber() <= model.output_token.at(Scenario::kInteractive);
+  return ScenarioOf(log) == Scenario::kServer && tight && tight_tokens ? Scenario::kInteractive
+                                                                       : ScenarioOf(log);
 }
 
 void Validate(const Options& options) {
@@ -101,9 +131,10 @@ void Validate(const Options& options) {
 }
 
 LogContext ContextOf(const DetailLog& log, const Options& options, bool live) {
-  const RoundRules& rules = live || !options.ruleset.empty() ? RulesOf(options.ruleset) : RoundOf(log);
-  const fs::path path = fs::absolute(log.path).lexically_normal();
-  const PathHints hints = log.path == "-" ? PathHints() : ReadPath(path);
+  const RoundRules& rules = options.ruleset.empty() ? RoundOf(log) : RulesOf(options.ruleset);
+  const fs::path path =
+      log.path == "-" || log.path.empty() ? fs::path() : fs::absolute(log.path).lexically_normal();
+  const PathHints hints = ReadPath(path);
   const bool in_submission = !hints.division.empty();
   LogContext context{{.rules = rules,
                       .test = hints.test,

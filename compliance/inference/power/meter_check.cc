@@ -21,8 +21,8 @@ void CheckMeterIdentity(const std::vector<Exchange>& exchanges, const std::strin
   if (identify == exchanges.end()) throw SessionError(file, "PTDaemon was never asked to identify itself");
   const std::string_view reply = identify->reply();
   constexpr std::string_view kLabel = "version=";
-  std::string_view version = HasPart(reply, kLabel) ? reply.substr(reply.find(kLabel) + kLabel.size()) : "";
-  version = HasPart(version, "-") ? version.substr(0, version.find('-')) : "";
+  std::string_view version = Contains(reply, kLabel) ? reply.substr(reply.find(kLabel) + kLabel.size()) : "";
+  version = Contains(version, "-") ? version.substr(0, version.find('-')) : "";
   if (std::ranges::count(rules.daemon_versions, version) == 0) {
     throw SessionError(file, fmt::format("PTDaemon's version is '{}', and must be {}", version.substr(0, 60),
                                          fmt::join(rules.daemon_versions, " or ")));
@@ -57,10 +57,10 @@ void CheckRangeRestored(const std::vector<Exchange>& exchanges, const SessionVal
                         std::string_view prefix, size_t cell, size_t last_chance) {
   const std::vector<std::string_view> cells = Split(third["reply"].Text(), ',');
   const bool fixed = cell < cells.size() && cells[cell] == "0";
-  if (cell >= cells.size() || (fixed && (cell + 1 == cells.size() || !ParseFloat(cells[cell + 1]))))
+  if (cell >= cells.size() || (fixed && (cell + 1 == cells.size() || !ParseNumber<double>(cells[cell + 1]))))
     throw SessionError(third.file(), "PTDaemon's third reply does not give the meter's ranges");
-  const std::string wanted =
-      fmt::format("{},{}", prefix, fixed && ParseFloat(cells[cell + 1]) > 0 ? cells[cell + 1] : "Auto");
+  const std::string wanted = fmt::format(
+      "{},{}", prefix, fixed && ParseNumber<double>(cells[cell + 1]) > 0 ? cells[cell + 1] : "Auto");
   std::vector<std::string_view> commands;
   for (const Exchange& exchange : exchanges) {
     if (exchange.command.starts_with(prefix)) commands.push_back(exchange.command);
@@ -72,8 +72,8 @@ void CheckRangeRestored(const std::vector<Exchange>& exchanges, const SessionVal
 
 // "Uncertainty 1.25%, which is above 1.00% limit for the last sample!"
 bool IsTooUncertain(std::string_view warning) {
-  return HasPart(warning, "Uncertainty ") &&
-         HasPart(warning, "%, which is above 1.00% limit for the last sample!");
+  return Contains(warning, "Uncertainty ") &&
+         Contains(warning, "%, which is above 1.00% limit for the last sample!");
 }
 
 class MeterLog {

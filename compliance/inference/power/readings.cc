@@ -3,7 +3,7 @@
 #include <chrono>
 
 #include "compliance/inference/input/files.h"
-#include "compliance/inference/input/text.h"
+#include "compliance/inference/input/python_values.h"
 
 namespace mlcomply::compliance::inference {
 
@@ -55,8 +55,8 @@ std::optional<double> MeanWatts(const std::string& path, std::string_view text, 
     const std::optional<Timestamp> time = ParseTimestamp(cells[1]);
     if (!time) throw malformed();
     if (*time <= window.begin || *time >= window.end) continue;
-    const std::optional<double> watts = ParseFloat(cells[3]);
-    if (!watts || (needs_power_factor && !ParseFloat(cells[9]))) throw malformed();
+    const std::optional<double> watts = ParseNumber<double>(cells[3]);
+    if (!watts || (needs_power_factor && !ParseNumber<double>(cells[9]))) throw malformed();
     if (*watts > 0) sum += *watts, ++count;
   }
   if (count == 0) return std::nullopt;

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "compliance/inference/input/text.h"
+#include "compliance/inference/input/python_values.h"
 
 namespace mlcomply::compliance::inference {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "compliance/inference/input/digest.h"
+#include "base/hash/digest.h"
 #include "compliance/inference/power/session.h"
 
 namespace mlcomply::compliance::inference {
@@ -72,7 +72,7 @@ void CheckChecksums(PowerSession& session) {
        {"power/client.log", "power/ptd_logs.txt", "power/server.log", "ranging/mlperf_log_detail.txt",
         "ranging/mlperf_log_summary.txt", "ranging/spl.txt", "run_1/mlperf_log_detail.txt",
         "run_1/mlperf_log_summary.txt", "run_1/spl.txt"}) {
-    const Value digest = Sha1Hex(session.Bytes(name));
+    const Value digest = Sha1Of(session.Bytes(name));
     bool recorded = false;
     for (const SessionValue& side : {session.client(), session.server()}) {
       const Value& results = side["results"].value();
@@ -120,7 +120,7 @@ Window CheckPhase(PowerSession& session, const std::string& phase, const std::st
 
 // As Python's round().
 double Rounded(double number, int places) {
-  return ParseFloat(fmt::format("{:.{}f}", number, places)).value_or(number);
+  return ParseNumber<double>(fmt::format("{:.{}f}", number, places)).value_or(number);
 }
 
 void CheckPhases(PowerSession& session, Findings& findings) {

@@ -10,7 +10,7 @@
 namespace mlcomply::compliance::inference {
 namespace {
 
-constexpr const char* kTruncate = "run MLCommons' truncate_accuracy_log.py on the submission";
+constexpr const char* kTruncate = "let `mlcomply assemble` put the run here; it truncates and hashes the log";
 
 std::optional<std::string_view> ReadHash(std::string_view line) {
   constexpr std::string_view kLabel = "hash=";
@@ -31,22 +31,32 @@ std::optional<std::string> FindBreach(const Metric& metric, std::string_view tex
 }
 
 Finding Missed(const Metric& metric, std::string message, const std::string& path, int64_t line) {
+  const bool is_length = metric.name == "TOKENS_PER_SAMPLE" || metric.name == "GEN_LEN";
   return MakeFinding(RuleId::kAccuracyMissed,
                      {.key = metric.name,
                       .line = line,
                       .message = std::move(message),
-                      .help = "make the model more accurate, or submit it in the open division",
+                      .help = is_length ? "the answers are too long or too short; use the reference's EOS "
+                                          "tokens and its limit on the output length"
+                                        : "make the model more accurate, or submit it in the open division",
                       .file = path});
+}
+
+// A later reading of a metric replaces the margins of an earlier one.
+void NoteMargins(const Metric& metric, double value, Result& result) {
+  std::erase_if(result.margins, [&](const Margin& margin) { return margin.name == metric.name; });
+  if (metric.min) result.margins.push_back({Margin::Kind::kAccuracy, metric.name, value, *metric.min, false});
+  if (metric.max) result.margins.push_back({Margin::Kind::kAccuracy, metric.name, value, *metric.max, true});
 }
 
 // The official checker stops reading once it has seen the hash, and each metric at or above its limit.
 class AccuracyText {
  public:
-  AccuracyText(const ResultContext& context, std::string path)
-      : result_(context.result),
+  AccuracyText(const RunContext& run, Result& result, std::string path)
+      : result_(result),
         path_(std::move(path)),
-        open_(context.run.division == "open"),
-        metrics_(context.run.model->MetricsOf(context.run.scenario.value_or(Scenario::kOffline))),
+        open_(run.division == "open"),
+        metrics_(run.model->MetricsOf(run.scenario.value_or(Scenario::kOffline))),
         reached_(metrics_.size()),
         breached_(metrics_.size()) {}
 
@@ -68,7 +78,7 @@ class AccuracyText {
           {.message = fmt::format("the file gives no {}{}", fmt::join(unseen, ", "), cause),
            .help = "save the unchanged output of the model's accuracy script"});
     }
-    if (hash_line_ == 0 && HasPart(*text, "hash=")) {
+    if (hash_line_ == 0 && Contains(*text, "hash=")) {
       Add(RuleId::kAccuracyLog, {.message = "the line with hash= has spaces or other text around the hash",
                                  .help = "leave only hash=<SHA-256> on that line"});
     } else if (hash_line_ == 0) {
@@ -100,6 +110,7 @@ class AccuracyText {
       if (!metric.min) reached_[i] = true;
       const std::optional<Reading> reading = ReadMetric(metric, line, path_, number);
       if (!reading) continue;
+      if (!open_) NoteMargins(metric, reading->value, result_);
       if (metric.min) Keep(metric.name, reading->text);
       if (reading->value >= metric.min.value_or(0)) reached_[i] = true;
       std::optional<std::string> breach = FindBreach(metric, reading->text, reading->value);
@@ -169,6 +180,35 @@ std::optional<double> NumberIn(const Value& score, const std::string& metric) {
   return std::nullopt;
 }
 
+// The official checker holds these scores to no limit. The client gives some as shares, where the limit is in
+// percent.
+void AdviseOnEndpointsScore(const Value& score, const std::vector<Metric>& metrics, LogInspector& log,
+                            Result& result) {
+  Names unchecked;
+  for (const Metric& metric : metrics) {
+    std::optional<double> number =
+        &metric == metrics.data() && score.As<Value::Object>() == nullptr ? ToFloat(score) : std::nullopt;
+    for (const auto& [name, text] : result.accuracy) {
+      if (EqualsIgnoringCase(name, metric.name)) number = ParseNumber<double>(text);
+    }
+    if (!number && &metric == metrics.data()) number = NumberIn(score, metric.name);
+    // The limit is on one figure over all data sets.
+    if (log.log().Find("further_accuracy_score") != nullptr) number.reset();
+    if (!number && metric.min && !metric.max) unchecked.push_back(metric.name);
+    if (!number) continue;
+    const double value = number.value_or(0) * (number <= 1 && metric.min > 1 && !metric.max ? 100 : 1);
+    NoteMargins(metric, value, result);
+    if (const auto breach = FindBreach(metric, fmt::format("{:.6g}", value), value))
+      result.findings.emplace_back(Missed(metric, *breach, log.log().path, 0)).severity = Severity::kAdvice;
+  }
+  if (!unchecked.empty())
+    log.Advise(
+        RuleId::kNotChecked, "accuracy_score",
+        {.message = fmt::format("the file gives no one figure for {}, and the official checker asks for none",
+                                fmt::join(unchecked, ", ")),
+         .help = "compare the scores with the limits that `mlcomply rules` gives"});
+}
+
 void CheckEndpointsScore(const ResultContext& context, LogInspector& log) {
   constexpr std::string_view kKey = "accuracy_score";
   const Value* score = log.Require(kKey);
@@ -180,15 +220,12 @@ void CheckEndpointsScore(const ResultContext& context, LogInspector& log) {
     context.result.accuracy.emplace_back("", ToPythonText(*score));
   }
   if (context.run.division == "open") return;
-  if (!context.run.model->endpoints_score_is_tested) {
-    return log.Advise(
-        RuleId::kNotChecked, kKey,
-        {.message = "the official checker does not hold this model's endpoints score to any limit",
-         .help = "compare it with the limits that `mlcomply rules` gives"});
-  }
-  const Metric& metric =
-      context.run.model->MetricsOf(context.run.scenario.value_or(Scenario::kOffline)).front();
+  const Model& model = *context.run.model;
+  const std::vector<Metric>& metrics = model.MetricsOf(context.run.scenario.value_or(Scenario::kOffline));
+  if (!model.endpoints_score_is_tested) return AdviseOnEndpointsScore(*score, metrics, log, context.result);
+  const Metric& metric = metrics.front();
   const std::optional<double> number = NumberIn(*score, metric.name);
+  if (number) NoteMargins(metric, *number, context.result);
   const auto breach =
       number ? FindBreach(metric, fmt::format("{}", *number), *number) : "the score has no number";
   if (breach) context.result.findings.push_back(Missed(metric, *breach, log.log().path, 0));
@@ -210,13 +247,9 @@ void AdviseOnAccuracyRun(const ResultContext& context, LogInspector& log) {
 
 std::optional<Reading> ReadMetric(const Metric& metric, std::string_view line, const std::string& path,
                                   int64_t number) {
-  std::optional<std::string_view> text;
-  for (const MetricPattern& pattern : metric.patterns) {
-    if (const auto match = pattern.Match(line); match && (!text || match->data() > text->data()))
-      text = match;
-  }
+  const std::optional<std::string_view> text = metric.pattern.Capture(line);
   if (!text) return std::nullopt;
-  if (const std::optional<double> value = ParseFloat(*text)) return Reading{*text, *value};
+  if (const std::optional<double> value = ParseNumber<double>(*text)) return Reading{*text, *value};
   throw InputError(
       RuleId::kAccuracyMissed,
       {.key = metric.name,
@@ -224,6 +257,15 @@ std::optional<Reading> ReadMetric(const Metric& metric, std::string_view line, c
        .message = fmt::format("{} is '{}', which is no number", metric.name, text->substr(0, 60)),
        .help = "save the unchanged output of the model's accuracy script",
        .file = path});
+}
+
+Findings CheckAccuracyText(const RunContext& run, const std::string& path) {
+  Result result;
+  Attempt(result.findings, [&] { AccuracyText(run, result, path).Check(); });
+  std::erase_if(result.findings, [](const Finding& each) {
+    return each.severity != Severity::kError || each.Is(RuleId::kAccuracyLog);
+  });
+  return result.findings;
 }
 
 void CheckAccuracy(const ResultContext& context) {
@@ -239,7 +281,7 @@ void CheckAccuracy(const ResultContext& context) {
   if (!context.options.skip_extra_accuracy_files_check)
     Attempt(findings, [&] { CheckSamplesShown(*context.run.model, folder); });
   if (log.log().endpoints) return CheckEndpointsScore(context, log);
-  AccuracyText(context, folder + "/accuracy.txt").Check();
+  AccuracyText(context.run, context.result, folder + "/accuracy.txt").Check();
 }
 
 }  // namespace mlcomply::compliance::inference

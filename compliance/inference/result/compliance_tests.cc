@@ -4,12 +4,11 @@
 #include <cmath>
 
 #include "compliance/inference/result/parts.h"
+#include "compliance/inference/verify/conclusion.h"
 #include "logger/tags/loadgen_tags.h"
 
 namespace mlcomply::compliance::inference {
 namespace {
-
-constexpr std::string_view kPass = "TEST PASS";
 
 bool HasLine(std::string_view text, std::string_view wanted) {
   return std::ranges::any_of(SplitLines(text), [&](std::string_view line) { return Strip(line) == wanted; });
@@ -19,6 +18,33 @@ bool IsTimed(std::string_view test) { return test == "TEST01" || test == "TEST04
 
 std::string VerdictFile(std::string_view test) {
   return test == "TEST09" ? "/verify_output_len.txt" : "/verify_accuracy.txt";
+}
+
+constexpr const char* kCompareWithBaseline =
+    "if the responses vary from run to run, pass by the baseline's score instead; `mlcomply assemble` says "
+    "how";
+
+InputError FailedTest(const std::string& test, const std::string& path, std::string_view cause,
+                      std::string help) {
+  return {RuleId::kComplianceTest,
+          {.key = test,
+           .message = fmt::format("{} has not passed: {}", test, cause),
+           .help = std::move(help),
+           .file = path}};
+}
+
+double LastReading(const Metric& metric, const std::string& path) {
+  constexpr const char* kSave = "save the output of the model's accuracy script there";
+  const std::optional<std::string> text = ReadText(path);
+  if (!text) throw MissingFile(path, kSave);
+  double value = 0;
+  int64_t number = 0;
+  for (const std::string_view line : SplitLines(*text)) {
+    if (const auto reading = ReadMetric(metric, line, path, ++number)) value = reading->value;
+  }
+  if (value == 0)
+    throw FailedTest("TEST01", path, fmt::format("the file gives no {} above 0", metric.name), kSave);
+  return value;
 }
 
 class ComplianceTest {
@@ -39,21 +65,18 @@ class ComplianceTest {
                   "mlperf_log_accuracy.json", findings_);
     if (log_) CheckRun();
     const std::string path = folder_ + "/verify_performance.txt";
-    if (!HasPart(Required(ReadText(path), path), kPass))
-      throw Failed(path, "the file does not say TEST PASS");
+    const std::string text = Required(ReadText(path), path);
+    if (!Contains(text, kTestPass)) throw Failed(path, "the file does not say TEST PASS");
+    AdviseOnReference(text, path);
   }
 
   std::string help() const {
-    return fmt::format("run {} with its audit.config, and then its run_verification.py", name_);
+    return fmt::format("run {} with its audit.config, and let `mlcomply assemble` verify it", name_);
   }
 
  private:
   InputError Failed(const std::string& path, std::string_view cause) const {
-    return {RuleId::kComplianceTest,
-            {.key = name_,
-             .message = fmt::format("{} has not passed: {}", name_, cause),
-             .help = help(),
-             .file = path}};
+    return FailedTest(name_, path, cause, help());
   }
 
   std::string Required(std::optional<std::string> text, const std::string& path) const {
@@ -71,9 +94,12 @@ class ComplianceTest {
             !(line.starts_with("First") && HasLine(text, "First token check pass: Skipped")))
           throw Failed(path, fmt::format("the file has no line '{}'", line));
       }
-    } else if (name_ == "TEST07" || name_ == "TEST09" ? !HasPart(text, kPass) : !HasLine(text, kPass)) {
+      RecomputeTokens();
+    } else if (name_ == "TEST07" || name_ == "TEST09" ? !Contains(text, kTestPass)
+                                                      : !HasLine(text, kTestPass)) {
       if (name_ != "TEST01" || !List(folder_ + "/accuracy").exists)
-        throw Failed(path, "the file does not say TEST PASS");
+        throw FailedTest(name_, path, "the file does not say TEST PASS",
+                         name_ == "TEST01" ? kCompareWithBaseline : help());
       CompareAccuracies();
     }
   }
@@ -86,31 +112,29 @@ class ComplianceTest {
             {"accuracy.txt", "baseline_accuracy.txt", "compliance_accuracy.txt", "mlperf_log_accuracy.json"},
             "", faults)) {
       findings_.insert(findings_.end(), faults.begin(), faults.end());
-      throw Failed(folder_ + VerdictFile(name_),
-                   "the file does not say TEST PASS, and accuracy/ does not make up for it");
+      throw FailedTest(name_, folder_ + VerdictFile(name_),
+                       "the file does not say TEST PASS, and accuracy/ does not make up for it",
+                       kCompareWithBaseline);
     }
-    for (const Metric& metric :
-         context_.run.model->MetricsOf(context_.run.scenario.value_or(Scenario::kOffline))) {
-      if (!metric.min) continue;
-      const double baseline = LastReading(metric, folder + "/baseline_accuracy.txt");
-      const double tested = LastReading(metric, folder + "/compliance_accuracy.txt");
-      if (const double percent = std::abs(1 - baseline / tested) * 100; !(percent <= metric.test01_percent)) {
-        throw Failed(folder + "/compliance_accuracy.txt",
-                     fmt::format("{} is {} and the baseline's {}; they differ by {:.3g}%, and {}% is allowed",
-                                 metric.name, tested, baseline, percent, metric.test01_percent));
-      }
-    }
+    CompareTest01Scores(context_.run, folder);
   }
 
-  double LastReading(const Metric& metric, const std::string& path) const {
-    const std::string text = Required(ReadText(path), path);
-    double value = 0;
-    int64_t number = 0;
-    for (const std::string_view line : SplitLines(text)) {
-      if (const auto reading = ReadMetric(metric, line, path, ++number)) value = reading->value;
-    }
-    if (value == 0) throw Failed(path, fmt::format("the file gives no {} above 0", metric.name));
-    return value;
+  void Advise(RuleId rule, const std::string& path, std::string message, std::string help) {
+    findings_.push_back(
+        MakeFinding(rule, Severity::kAdvice,
+                    {.key = name_, .message = std::move(message), .help = std::move(help), .file = path}));
+  }
+
+  // A log that is missing or truncated cannot be checked again, and the rules do not ask for more.
+  void RecomputeTokens() {
+    const std::string path = folder_ + "/accuracy/mlperf_log_accuracy.json";
+    Verification again;
+    Findings ignored;
+    Attempt(ignored, [&] {
+      again = VerifyTokens(path, *context_.run.model, ScenarioOf(context_.performance) == Scenario::kOffline);
+    });
+    if (const std::string& fault = again.passed() ? again.advice : again.failure; !fault.empty())
+      Advise(RuleId::kComplianceTest, path, "TEST06's file says that it has passed, but " + fault, help());
   }
 
   void CheckRun() {
@@ -120,38 +144,34 @@ class ComplianceTest {
     const std::optional<Figure> figure = CheckPerformanceRun(log, run);
     if (!figure) return;
     if (context_.result.system) CheckRunFitsSystem(log, *context_.result.system, *figure);
-    AdviseOnSpeed(log);
-    const std::string_view key = name_ == "TEST04" ? tag::kEffectivePerformanceIssueSame.name
-                                                   : tag::kEffectiveAccuracyLogSamplingTarget.name;
-    if (log.Number(key) == 0 &&
-        !(name_ == "TEST01" && log.Number(tag::kEffectiveAccuracyLogProbability.name) > 0)) {
-      log.Advise(RuleId::kRunMismatch, key,
-                 {.message = fmt::format("{} is {}, so this is no run of {}", key, log.Shown(key), name_),
-                  .help = help()});
+    constexpr std::string_view kCountKey = tag::kQslReportedTotalCount.name;
+    if (log.log()[kCountKey] != context_.performance[kCountKey]) {
+      return log.Advise(
+          RuleId::kRunMismatch, kCountKey,
+          {.message = fmt::format("{} has a data set of {} samples, and the result's run one of {}", name_,
+                                  log.Shown(kCountKey), ToPythonText(context_.performance[kCountKey])),
+           .help = "run the test with the result's model"});
     }
+    const Verification again = VerifySpeed(name_, context_.performance, *log_);
+    // An INVALID run has its own finding.
+    if (const std::string& fault = again.passed() ? again.advice : again.failure;
+        !fault.empty() &&
+        std::ranges::none_of(findings_, [](const Finding& each) { return each.Is(RuleId::kInvalidRun); }))
+      log.Advise(RuleId::kRunMismatch, PlainFigureKey(ScenarioOf(*log_).value_or(Scenario::kOffline)),
+                 {.message = fmt::format("{} does not fit the result: {}", name_, fault),
+                  .help = "run the test again on the system and with the settings of the result"});
   }
 
-  // The comparison of the test's own script, made again with the logs that are here.
-  void AdviseOnSpeed(LogInspector& log) const {
-    const std::optional<Scenario> ran = ParseScenario(log.Text(tag::kEffectiveScenario.name));
-    if (!ran || log.log()[tag::kEffectiveScenario.name] != context_.performance[tag::kEffectiveScenario.name])
-      return;
-    const std::string_view key = PlainFigureKey(*ran);
-    const double reference = context_.performance[key].ToNumber().value_or(0);
-    const double tested = log.Number(key).value_or(0);
-    if (reference <= 0 || tested <= 0) return;
-    // Very short latencies are noisier.
-    const bool short_latency =
-        IsStream(*ran) && reference <= (ran == Scenario::kSingleStream ? 200'000 : 1'600'000);
-    const double allowed = short_latency ? 0.2 : 0.1;
-    const double change = tested / reference - 1;
-    const double gain = IsStream(*ran) ? -change : change;
-    if ((name_ == "TEST04" ? gain : std::abs(change)) <= allowed + 1e-9) return;
-    log.Advise(
-        RuleId::kRunMismatch, key,
-        {.message = fmt::format("{} of {} is {:.1f}% {} the result's, and the test allows {:.0f}%", key,
-                                name_, std::abs(change) * 100, change > 0 ? "above" : "below", allowed * 100),
-         .help = "run the test again on the system and with the settings of the result"});
+  void AdviseOnReference(const std::string& text, const std::string& path) {
+    static const Pattern kReference(R"((?is).*?reference score = ([\d.e+-]+))");
+    const std::optional<double> written = ParseNumber<double>(kReference.Capture(text).value_or(""));
+    const double own = ScoreOf(name_, context_.performance);
+    // Older scripts took the figure from the summary, which has fewer digits.
+    if (!written || own <= 0 || std::abs(*written - own) <= 0.005 + 1e-4 * own) return;
+    Advise(RuleId::kRunMismatch, path,
+           fmt::format("{} was verified against a run with the score {}, and the result's has {:.6g}", name_,
+                       *written, own),
+           "verify the test against the run that is submitted");
   }
 
   const ResultContext& context_;
@@ -193,6 +213,21 @@ void CheckEndpointsTest(const ResultContext& context, const std::string& test, c
 }
 
 }  // namespace
+
+void CompareTest01Scores(const RunContext& run, const std::string& folder) {
+  for (const Metric& metric : run.model->MetricsOf(run.scenario.value_or(Scenario::kOffline))) {
+    if (!metric.min) continue;
+    const double baseline = LastReading(metric, folder + "/baseline_accuracy.txt");
+    const double tested = LastReading(metric, folder + "/compliance_accuracy.txt");
+    if (const double percent = std::abs(1 - baseline / tested) * 100; !(percent <= metric.test01_percent)) {
+      throw FailedTest(
+          "TEST01", folder + "/compliance_accuracy.txt",
+          fmt::format("{} is {} and the baseline's {}; they differ by {:.3g}%, and {}% is allowed",
+                      metric.name, tested, baseline, percent, metric.test01_percent),
+          "use the same weights and precision in both modes, and run the test again");
+    }
+  }
+}
 
 void CheckComplianceTests(const ResultContext& context, const std::string& folder) {
   Findings& findings = context.result.findings;

@@ -4,8 +4,9 @@
 #include <algorithm>
 
 #include "base/files/folder.h"
+#include "base/hash/digest.h"
 #include "base/json/writer.h"
-#include "compliance/inference/input/digest.h"
+#include "base/text/near_miss.h"
 #include "compliance/inference/result/parts.h"
 #include "logger/tags/loadgen_tags.h"
 
@@ -20,7 +21,7 @@ class Description {
   void Require(const Names& fields, bool filled) {
     for (const std::string& field : fields) {
       const Value* value = json_.Find(field);
-      if (value == nullptr) Fail(field, "is missing", "add it");
+      if (value == nullptr) Fail(field, "is missing", CureOfMissing(field));
       if (value != nullptr && filled && !IsTruthy(*value))
         Fail(field, "is empty",
              R"(fill it in; write "N/A" where it does not apply, and a count of none as "0")");
@@ -48,6 +49,13 @@ class Description {
   }
 
  private:
+  std::string CureOfMissing(const std::string& field) const {
+    const auto& members = *json_.As<Value::Object>();
+    const auto near =
+        std::ranges::find_if(members, [&](const auto& member) { return IsNearMiss(member.first, field); });
+    return near == members.end() ? "add it" : fmt::format("rename {} to it", near->first);
+  }
+
   const Value& json_;
   const std::string& path_;
   Findings& findings_;
@@ -109,7 +117,7 @@ std::string FindPrivateId(const System& system, const RoundRules& rules) {
         ReadJsonObject(fmt::format("{}/results/{}/privateid.json", system.organisation.folder, system.name));
   });
   if (stored && stored->Find(system.name) != nullptr) return ToPythonText(*stored->Find(system.name));
-  const uint32_t bits = Sha256(system.name)[0];
+  const auto bits = std::stoul(Sha256Of(system.name).substr(0, 8), nullptr, 16);
   return fmt::format("{}-{}-{:04x}", rules.id_adjectives[(bits >> 24) % rules.id_adjectives.size()],
                      rules.id_nouns[((bits >> 16) & 0xFF) % rules.id_nouns.size()], bits & 0xFFFF);
 }
@@ -119,6 +127,14 @@ std::string NameplatePath(const System& system) {
 }
 
 }  // namespace
+
+double System::accelerators() const {
+  const auto count = [&](std::string_view field) {
+    const Value* value = description.Find(field);
+    return static_cast<double>(value == nullptr ? 0 : ToInteger(*value).value_or(0));
+  };
+  return count("number_of_nodes") * count("accelerators_per_node");
+}
 
 System CheckSystem(const Organisation& organisation, const std::string& name, const RoundRules& rules,
                    const Options& options) {
@@ -151,12 +167,12 @@ System CheckSystem(const Organisation& organisation, const std::string& name, co
 
 void CheckRunFitsSystem(LogInspector& log, const System& system, const Figure& figure) {
   if (system.description.is_null()) return;
-  if (figure.derived && !HasPart(TextOf(system.description.Find("system_type")), "edge")) {
+  if (figure.derived && !Contains(TextOf(system.description.Find("system_type")), "edge")) {
     log.Fail(RuleId::kWrongScenario, tag::kEffectiveScenario.name,
              {.message = "only an edge system may derive a result from a run of another scenario",
               .help = "run the result's own scenario"});
   }
-  if (IsNetworkSystem(system) && !HasPart(log.Text(tag::kSutName.name), "Network SUT")) {
+  if (IsNetworkSystem(system) && !Contains(log.Text(tag::kSutName.name), "Network SUT")) {
     log.Fail(RuleId::kWrongValue, tag::kSutName.name,
              {.message = "the sut_name of a network system must contain 'Network SUT'",
               .help = "let the query dispatch library give LoadGen such a name"});

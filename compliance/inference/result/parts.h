@@ -18,8 +18,18 @@ struct ResultContext {
 // accuracy/: the metrics, the log of responses, and the images or videos.
 void CheckAccuracy(const ResultContext& context);
 
+// Returns the errors in the output of the model's accuracy script, which needs no hash yet.
+Findings CheckAccuracyText(const RunContext& run, const std::string& path);
+
+// Names the lines that LoadGen drops, and those that the performance run contradicts.
+void AdviseOnUserConf(const ResultContext& context, const std::string& path);
+
 // `folder` holds TEST01 and the others.
 void CheckComplianceTests(const ResultContext& context, const std::string& folder);
+
+// Compares the scores of TEST01's responses in the two runs, in baseline_accuracy.txt and
+// compliance_accuracy.txt. Throws an InputError unless they are alike.
+void CompareTest01Scores(const RunContext& run, const std::string& folder);
 
 // What a performance run, or a test's, must agree on with the system.
 void CheckRunFitsSystem(LogInspector& log, const System& system, const Figure& figure);

@@ -18,23 +18,31 @@ namespace {
 
 constexpr const char* kDetailLog = "/mlperf_log_detail.txt";
 
-void FailScenario(Result& result, std::string message, std::string help, const std::string& file) {
-  result.findings.push_back(MakeFinding(
-      RuleId::kWrongScenario, {.message = std::move(message), .help = std::move(help), .file = file}));
+Finding WrongScenario(std::string message, std::string help, const std::string& file) {
+  return MakeFinding(RuleId::kWrongScenario,
+                     {.message = std::move(message), .help = std::move(help), .file = file});
 }
 
-// A miss fails all of the model's results on that system.
-void CheckScenarioSet(const Model& model, const RoundRules& rules, Result& result) {
-  std::string_view type = TextOf(result.system->description.Find("system_type"));
+void FailScenario(Result& result, std::string message, std::string help, const std::string& file) {
+  result.findings.push_back(WrongScenario(std::move(message), std::move(help), file));
+}
+
+void CheckScenarioSet(const System& system, const std::string& folder, const Model& model,
+                      const RoundRules& rules, Findings& findings) {
+  constexpr size_t kMaxNamed = 10;
+  const auto fail = [&](std::string message, std::string help) {
+    findings.size() < kMaxNamed
+        ? findings.push_back(WrongScenario(std::move(message), std::move(help), folder))
+        : void(++findings.back().repeats);
+  };
+  std::string_view type = system.Text("system_type");
   if (type == "edge,datacenter") type = "datacenter,edge";
   if (type != "edge" && type != "datacenter" && type != "datacenter,edge") return;
-  const std::string folder = result.path.substr(0, result.path.rfind('/'));
   const auto set = model.scenarios.find(type);
   if (set == model.scenarios.end()) {
-    return FailScenario(
-        result,
+    return fail(
         fmt::format("{} has no {} for a system of type {}", ToString(rules.ruleset), model.name, type),
-        "submit it in the open division, or correct system_type; the official checker crashes here", folder);
+        "submit it in the open division, or correct system_type; the official checker crashes here");
   }
   const auto& [required, server_or_interactive] = set->second;
   std::set<Scenario> found;
@@ -44,9 +52,8 @@ void CheckScenarioSet(const Model& model, const RoundRules& rules, Result& resul
     if (scenario && (std::ranges::count(required, *scenario) > 0 || (serves && server_or_interactive))) {
       found.insert(*scenario);
     } else {
-      FailScenario(result,
-                   fmt::format("{} is no scenario of {} on a system of type {}", name, model.name, type),
-                   "remove or rename the folder; until then it fails all of the model's results", folder);
+      fail(fmt::format("{} is no scenario of {} on a system of type {}", name, model.name, type),
+           "remove or rename the folder; until then it fails all of the model's results");
     }
   }
   std::vector<std::string_view> missing;
@@ -56,10 +63,8 @@ void CheckScenarioSet(const Model& model, const RoundRules& rules, Result& resul
   if (server_or_interactive && !found.contains(Scenario::kServer) && !found.contains(Scenario::kInteractive))
     missing.emplace_back("Server or Interactive");
   if (missing.empty()) return;
-  FailScenario(
-      result,
-      fmt::format("{} on a system of type {} also needs {}", model.name, type, fmt::join(missing, " and ")),
-      "add the missing results, or submit the model in the open division", folder);
+  fail(fmt::format("{} on a system of type {} also needs {}", model.name, type, fmt::join(missing, " and ")),
+       "add the missing results, or submit the model in the open division");
 }
 
 std::optional<Scenario> ReadScenarioFolder(const RunContext& run, const Options& options, bool endpoints,
@@ -127,8 +132,13 @@ void CheckPower(const RunContext& run, const Options& options, LogInspector& log
   if (result.system) Attempt(findings, [&] { CheckDesignPower(*result.system, run.rules, result); });
 }
 
+struct SideFolders {
+  std::string tests;
+  std::string measurements;
+};
+
 // Returns whether it is an endpoints result.
-bool CheckRuns(RunContext run, const Options& options, const std::string& tests_folder, Result& result) {
+bool CheckRuns(RunContext run, const Options& options, const SideFolders& folders, Result& result) {
   Findings& findings = result.findings;
   EndpointsLogs logs;
   if (!Attempt(findings, [&] { logs = ReadLogs(run, result.path); })) return false;
@@ -137,14 +147,17 @@ bool CheckRuns(RunContext run, const Options& options, const std::string& tests_
   result.records = logs.performance.records;
   LogInspector log(logs.performance, findings);
   result.logged_scenario = log.Text(tag::kEffectiveScenario.name);
-  if (!result.system && !run.scenario) run.scenario = ParseScenario(result.logged_scenario);
+  if (!result.system && !run.scenario) run.scenario = ScenarioOf(logs.performance);
   result.figure = CheckPerformanceRun(log, run);
+  result.margins = MarginsOf(logs.performance, run);
+  result.fingerprint = logs.performance.Fingerprint();
   if (result.figure && result.system) CheckRunFitsSystem(log, *result.system, *result.figure);
   const ResultContext context{run, options, result, logs.performance, logs.accuracy};
   Attempt(findings, [&] { CheckAccuracy(context); });
-  Attempt(findings, [&] { CheckComplianceTests(context, tests_folder); });
+  Attempt(findings, [&] { CheckComplianceTests(context, folders.tests); });
   CheckPower(run, options, log, result);
   if (!endpoints) AdviseOnSummaries(result);
+  if (!endpoints) AdviseOnUserConf(context, folders.measurements + "/user.conf");
   return endpoints;
 }
 
@@ -161,19 +174,24 @@ void Finish(const Options& options, Result& result) {
 
 }  // namespace
 
-bool Passes(const Findings& findings, const Options& options) {
-  return std::ranges::none_of(findings, [&](const Finding& finding) {
-    return finding.severity == Severity::kError || options.strict ||
-           (options.werror && finding.severity == Severity::kWarning);
-  });
+Findings CheckModelFolder(const System& system, const std::string& model, const RoundRules& rules) {
+  Findings findings;
+  if (const Model* known = rules.FindModel(model, system.model_mapping);
+      known != nullptr && system.division != "open")
+    Attempt(findings, [&] {
+      CheckScenarioSet(system,
+                       fmt::format("{}/results/{}/{}", system.organisation.folder, system.name, model),
+                       *known, rules, findings);
+    });
+  return findings;
 }
 
-Result CheckResult(std::shared_ptr<const System> system, const std::string& model,
+Result CheckResult(std::shared_ptr<const System> system, const std::string& model, const Findings& of_model,
                    const std::string& scenario, const RoundRules& rules, const Options& options) {
   const Organisation& organisation = system->organisation;
   const std::string below = fmt::format("{}/{}/{}", system->name, model, scenario);
   const auto folder_in = [&](const char* tree) {
-    return fmt::format("{}/{}/{}", organisation.folder, rules.separate_trees ? tree : "results", below);
+    return fmt::format("{}/{}/{}", organisation.folder, rules.TreeOf(tree), below);
   };
   const RunContext run{.rules = rules,
                        .model = rules.FindModel(model, system->model_mapping),
@@ -196,10 +214,10 @@ Result CheckResult(std::shared_ptr<const System> system, const std::string& mode
                      .file = result.path.substr(0, result.path.rfind('/'))}));
   } else {
     result.benchmark = run.model->name;
-    if (run.division != "open")
-      Attempt(result.findings, [&] { CheckScenarioSet(*run.model, rules, result); });
+    result.findings = of_model;
   }
-  const bool endpoints = CheckRuns(run, options, folder_in("compliance"), result);
+  const bool endpoints =
+      CheckRuns(run, options, {folder_in("compliance"), folder_in("measurements")}, result);
   Attempt(result.findings, [&] {
     CheckMeasurements(*result.system, folder_in("measurements"), endpoints, rules, options, result);
   });
@@ -211,7 +229,7 @@ Result CheckLoneResult(const std::string& folder, const RunContext& context, con
   Result result{{.path = folder, .ruleset = context.rules.ruleset, .division = context.division}};
   result.name = folder;
   if (context.model != nullptr) result.benchmark = context.model->name;
-  CheckRuns(context, options, folder, result);
+  CheckRuns(context, options, {folder, folder}, result);
   result.scenario = context.scenario ? ScenarioName(*context.scenario) : result.logged_scenario;
   result.findings.push_back(MakeFinding(
       RuleId::kNotChecked, {.message = "the system, the measurements and the model's other scenarios are not "

@@ -8,6 +8,7 @@
 
 #include "compliance/inference/options.h"
 #include "compliance/inference/power/power.h"
+#include "compliance/inference/run/margins.h"
 #include "compliance/inference/run/run_check.h"
 
 namespace mlcomply::compliance::inference {
@@ -20,6 +21,10 @@ struct Organisation {
 
 // A system's description, which its results share.
 struct System {
+  std::string_view Text(std::string_view field) const { return TextOf(description.Find(field)); }
+  // It counts those of all nodes, and is 0 where the description does not say.
+  double accelerators() const;
+
   Organisation organisation{};
   std::string name{};
   std::string division{};
@@ -41,20 +46,22 @@ struct Result : Report {
   std::optional<Figure> figure{};
   std::optional<Power> power{};
   std::vector<std::pair<std::string, std::string>> accuracy{};  // Each metric, as accuracy.txt spells it.
+  std::vector<Margin> margins{};
+  std::string fingerprint{};  // It is that of the performance run's log.
   Value weight_data_types{};
   Value design_power_watts{};
 };
-
-// Whether these findings leave a verdict of "pass".
-bool Passes(const Findings& findings, const Options& options);
 
 // Reads and checks systems/NAME.json.
 System CheckSystem(const Organisation& organisation, const std::string& name, const RoundRules& rules,
                    const Options& options);
 
+// Checks that the model has the scenarios that it needs. A miss fails all of its results on that system.
+Findings CheckModelFolder(const System& system, const std::string& model, const RoundRules& rules);
+
 // Gives the official checker's verdict on one result. It reads only, and may run on several threads at once.
 // The system's findings count for the verdict, and are not among the result's.
-Result CheckResult(std::shared_ptr<const System> system, const std::string& model,
+Result CheckResult(std::shared_ptr<const System> system, const std::string& model, const Findings& of_model,
                    const std::string& scenario, const RoundRules& rules, const Options& options);
 
 // The same for a result's folder outside a submission, as far as its own files go.

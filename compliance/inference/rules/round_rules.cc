@@ -15,7 +15,7 @@ namespace inference {
 namespace {
 
 // "5.1", "..6.0", "6.1..".
-bool Contains(YamlNode range, Round round) {
+bool Includes(YamlNode range, Round round) {
   const std::string_view text = range.text();
   const size_t dots = text.find("..");
   const std::string_view first = text.substr(0, dots);
@@ -33,8 +33,8 @@ bool IsByRound(YamlNode node) {
 double ReadNumber(YamlNode node) {
   const std::string_view text = node.text();
   const size_t star = text.find('*');
-  const auto left = ParseFloat(text.substr(0, star));
-  const auto right = star == std::string_view::npos ? 1 : ParseFloat(text.substr(star + 1));
+  const auto left = ParseNumber<double>(text.substr(0, star));
+  const auto right = star == std::string_view::npos ? 1 : ParseNumber<double>(text.substr(star + 1));
   if (!left || !right) throw Error(node.where() + ": a number is needed here");
   return *left * *right;
 }
@@ -57,7 +57,7 @@ class Fields {
     if (!node && base_) node = base_->Find(name);
     if (!node || !IsByRound(*node)) return node;
     for (size_t i = 0; i < node->size(); ++i) {
-      if (Contains(node->name(i), round_)) return node->value(i);
+      if (Includes(node->name(i), round_)) return node->value(i);
     }
     return std::nullopt;
   }
@@ -101,13 +101,9 @@ std::vector<Metric> ReadMetrics(const Fields& fields, std::string_view name, Yam
   std::vector<Metric> metrics;
   for (const auto& [metric, node] : fields.Members(name)) {
     const Fields limits(node, fields.round());
-    metrics.push_back({metric,
-                       {},
-                       limits.Number("min"),
-                       limits.Number("max"),
+    metrics.push_back({metric, Pattern(std::string(patterns.Find(metric).value().text())),
+                       limits.Number("min"), limits.Number("max"),
                        limits.Number("test01_percent").value_or(1)});
-    for (const std::string& pattern : ReadNames(patterns.Find(metric).value()))
-      metrics.back().patterns.emplace_back(pattern);
   }
   return metrics;
 }
@@ -154,7 +150,15 @@ Model ReadModel(std::string_view name, const Fields& fields, const Fields& commo
   model.interactive_accuracy = ReadMetrics(fields, "interactive_accuracy", common.Find("metrics").value());
   for (const auto& [folder, stems] : fields.Members("samples_shown"))
     model.samples_shown[folder] = ReadNames(stems);
+  model.loadgen_name = fields.Find("loadgen_name") ? fields.Text("loadgen_name") : model.name;
+  for (const std::string& token : fields.List("eos_tokens")) model.eos_tokens.push_back(std::stoll(token));
   model.tests = fields.List("tests");
+  for (const Fields* source : {&common, &fields}) {
+    for (const auto& [test, settings] : source->Members("test_settings")) {
+      for (size_t i = 0; i < settings.size() && std::ranges::count(model.tests, test) > 0; ++i)
+        model.test_settings[test][std::string(settings.name(i).text())] = settings.value(i).text();
+    }
+  }
   model.endpoints = fields.Flag("endpoints");
   model.endpoints_score_is_tested = fields.Flag("endpoints_score_is_tested");
   return model;
@@ -185,6 +189,7 @@ RoundRules ReadRound(Round round) {
   const Fields common{YamlNode(EmbeddedInferenceFiles()[1]), round};
   RoundRules rules{.ruleset = {Usage::kInference, round},
                    .published = common.Text("published"),
+                   .oldest_loadgen = common.Number("oldest_loadgen").value_or(0),
                    .min_duration_ms = common.Count("min_duration_ms"),
                    .max_accuracy_log_bytes = common.Count("max_accuracy_log_bytes"),
                    .separate_trees = common.Flag("separate_trees"),
@@ -207,7 +212,7 @@ RoundRules ReadRound(Round round) {
   for (size_t i = 0; i < models.size(); ++i) {
     const auto like = models.value(i).Find("like");
     const Fields fields(models.value(i), round, like ? models.Find(like->text()) : std::nullopt);
-    if (const auto rounds = fields.Find("rounds"); !rounds || Contains(*rounds, round))
+    if (const auto rounds = fields.Find("rounds"); !rounds || Includes(*rounds, round))
       rules.models.push_back(ReadModel(models.name(i).text(), fields, common));
   }
   ReadEndpointsAndPower(common, rules);
@@ -215,6 +220,11 @@ RoundRules ReadRound(Round round) {
 }
 
 }  // namespace
+
+double NumberOf(const Settings& settings, std::string_view key) {
+  const auto found = settings.find(key);
+  return found == settings.end() ? 0 : ParseNumber<double>(found->second).value_or(0);
+}
 
 const Model* RoundRules::FindModel(std::string_view folder, const Value& mapping) const {
   const auto named = [&](std::string_view name) -> const Model* {
@@ -227,7 +237,7 @@ const Model* RoundRules::FindModel(std::string_view folder, const Value& mapping
   if (const Value* mapped = mapping.Find(folder); mapped != nullptr && IsTruthy(*mapped))
     return named(TextOf(mapped));
   for (const auto& [part, name] : name_parts) {
-    if (HasPart(folder, part)) return named(name);
+    if (Contains(folder, part)) return named(name);
   }
   return nullptr;
 }

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "base/json/value.h"
-#include "compliance/inference/rules/metric_pattern.h"
+#include "base/text/pattern.h"
 #include "compliance/inference/rules/scenario.h"
 #include "logger/ruleset.h"
 
@@ -24,7 +24,7 @@ using LimitsByScenario = std::map<Scenario, double>;  // In nanoseconds.
 
 struct Metric {
   std::string name;
-  std::vector<MetricPattern> patterns{};
+  Pattern pattern;  // It captures the number in a line of accuracy.txt.
   std::optional<double> min{};
   std::optional<double> max{};
   double test01_percent = 1;  // By how much TEST01's two accuracies may differ.
@@ -35,8 +35,15 @@ struct ScenarioSet {
   bool server_or_interactive = false;  // One of the two is needed, and both are allowed.
 };
 
+// Keys of user.conf or audit.config, with their values as they are written there.
+using Settings = std::map<std::string, std::string, std::less<>>;
+
+// It is 0 for a key that is not set.
+double NumberOf(const Settings& settings, std::string_view key);
+
 struct Model {
   std::string name{};
+  std::string loadgen_name{};  // It stands for the model in mlperf.conf and user.conf.
   Names aliases{};
   std::map<std::string, ScenarioSet, std::less<>> scenarios{};  // By system type, for the closed division.
 
@@ -66,6 +73,8 @@ struct Model {
   std::vector<Metric> interactive_accuracy{};
   std::map<std::string, Names> samples_shown{};  // Folders of accuracy/, with the stems of their files.
   Names tests{};
+  std::map<std::string, Settings> test_settings{};  // It has each of those tests.
+  std::vector<int64_t> eos_tokens{};
   bool endpoints = false;
   bool endpoints_score_is_tested = false;
 
@@ -90,6 +99,7 @@ struct RoundRules {
   Ruleset ruleset{};
   std::vector<Seed> seeds{};
   std::string published{};  // "2025-09"; empty for a round that is still open.
+  double oldest_loadgen = 0;
   int64_t min_duration_ms = 0;
   int64_t max_accuracy_log_bytes = 0;
   bool separate_trees = false;
@@ -119,6 +129,9 @@ struct RoundRules {
 
   Names id_adjectives{};
   Names id_nouns{};
+
+  // Gives "results", or in a round with separate trees that one's name.
+  const char* TreeOf(const char* part) const { return separate_trees ? part : "results"; }
 
   // The model that a results folder stands for, or null. `mapping` is an open submission's
   // model_mapping.json.

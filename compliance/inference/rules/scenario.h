@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "compliance/inference/input/text.h"
+#include "compliance/inference/input/python_values.h"
 
 namespace mlcomply::compliance::inference {
 
@@ -19,8 +19,15 @@ constexpr std::string_view ScenarioName(Scenario scenario) {
   return kScenarioNames[static_cast<size_t>(scenario)];
 }
 
+inline constexpr double kMultiStreamSamples = 8;
+
 constexpr bool IsStream(Scenario scenario) {
   return scenario == Scenario::kSingleStream || scenario == Scenario::kMultiStream;
+}
+
+// It is the scenario that LoadGen knows.
+constexpr Scenario LoadGenScenario(Scenario scenario) {
+  return scenario == Scenario::kInteractive ? Scenario::kServer : scenario;
 }
 
 // Ignores letter case.

@@ -8,7 +8,6 @@
 namespace mlcomply::compliance::inference {
 namespace {
 
-constexpr double kMultiStreamSamples = 8;
 constexpr std::string_view kTokensUnit = "Tokens/s";
 
 bool CountsTokens(const Model* model, Scenario scenario) {
@@ -18,8 +17,7 @@ bool CountsTokens(const Model* model, Scenario scenario) {
 std::string OfficialUnit(const Model* model, Scenario scenario) {
   if (scenario == Scenario::kOffline && model != nullptr && !model->offline_label.empty())
     return model->offline_label;
-  if (CountsTokens(model, scenario == Scenario::kInteractive ? Scenario::kServer : scenario))
-    return std::string(kTokensUnit);
+  if (CountsTokens(model, LoadGenScenario(scenario))) return std::string(kTokensUnit);
   if (scenario == Scenario::kSingleStream && model != nullptr && model->latency_in_seconds)
     return "Latency (s)";
   if (IsStream(scenario)) return "Latency (ms)";
@@ -37,6 +35,7 @@ void FailForZero(LogInspector& log, std::string_view key) {
       RuleId::kNoFigure, key,
       {.message = fmt::format("{} is 0, so the result has no figure", key),
        .help = key.starts_with("early_stopping") ? "run enough queries for LoadGen to estimate the percentile"
+               : Contains(key, "tokens")         ? kCountTokens
                                                  : "give the log of a run that has completed its queries"});
 }
 
@@ -98,10 +97,12 @@ std::optional<Figure> ComputeFigure(LogInspector& log, const RunContext& context
                           context.scenario == Scenario::kSingleStream;
   std::string_view key = endpoints && IsStream(ran) ? tag::kResultMeanLatencyNs.name : PlainFigureKey(ran);
   if (!RequireFloat(log, key)) return std::nullopt;
-  const bool tokens = recognised && CountsTokens(model, ran);
-  if (tokens)
-    key = ran == Scenario::kOffline ? tag::kResultTokensPerSecond.name
-                                    : tag::kResultCompletedTokensPerSecond.name;
+  const std::string_view tokens_key = ran == Scenario::kOffline ? tag::kResultTokensPerSecond.name
+                                                                : tag::kResultCompletedTokensPerSecond.name;
+  // The published tables count an endpoints result's tokens in every scenario.
+  const bool tokens = (recognised && CountsTokens(model, ran)) ||
+                      (endpoints && log.Number(tokens_key) && CountsTokens(model, LoadGenScenario(ran)));
+  if (tokens) key = tokens_key;
   if (recognised && ran == Scenario::kSingleStream && model != nullptr && !model->single_stream_key.empty())
     key = model->single_stream_key;
   std::optional<double> value = RequireFloat(log, key);

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/json/writer.h"
-#include "compliance/inference/input/text.h"
+#include "compliance/inference/input/python_values.h"
 #include "logger/tags/loadgen_tags.h"
 
 namespace mlcomply::compliance::inference {

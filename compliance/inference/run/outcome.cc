@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
+#include "base/text/figures.h"
 #include "compliance/inference/run/early_stopping.h"
+#include "compliance/inference/run/margins.h"
 #include "compliance/inference/run/run_check.h"
 #include "logger/tags/loadgen_tags.h"
 
@@ -9,7 +11,6 @@ namespace {
 
 constexpr std::string_view kFirstTokenKey = tag::kResultFirstTokenP99LatencyNs.name;
 constexpr std::string_view kOutputTokenKey = tag::kResultTimePerOutputTokenP99Ns.name;
-constexpr const char* kSlowDown = "lower the target rate of queries, and run again";
 
 void AddErrors(LogInspector& log, LoadGenError kind, Severity severity) {
   const auto& [first, count] = log.log().errors[static_cast<size_t>(kind)];
@@ -18,6 +19,7 @@ void AddErrors(LogInspector& log, LoadGenError kind, Severity severity) {
   if (kind == LoadGenError::kUncommittedChanges) help = "build LoadGen from a clean checkout, and run again";
   if (kind == LoadGenError::kSeveralConfigs)
     help = "give FromConfig only user.conf, as mlperf.conf is built in";
+  if (kind == LoadGenError::kMissingTokens) help = kCountTokens;
   log.Add(RuleId::kLoadGenError, severity, first,
           {.message = "LoadGen has reported an error", .help = std::move(help), .repeats = count - 1});
 }
@@ -33,40 +35,83 @@ void CheckPerformanceErrors(LogInspector& log, const RunContext& context) {
   const Severity severity = context.submission_exceptions ? Severity::kError : Severity::kAdvice;
   CheckMetadata(log);
   AddErrors(log, LoadGenError::kOther, severity);
+  AddErrors(log, LoadGenError::kMissingTokens, severity);
   // LoadGen counts a test's audit.config as a further file.
   if (context.test.empty()) AddErrors(log, LoadGenError::kSeveralConfigs, severity);
   if (context.test.empty()) AddErrors(log, LoadGenError::kUncommittedChanges, Severity::kAdvice);
 }
 
-void CheckTokenLimits(LogInspector& log, const Model& model, Scenario scenario, Severity severity) {
+void CheckTokenLimits(LogInspector& log, const RunContext& context, Scenario scenario, Severity severity) {
+  const Model& model = *context.model;
   const auto check = [&](std::string_view key, std::string_view what, double limit) {
     const auto found = severity == Severity::kError ? log.RequireNumber(key) : log.Number(key);
     if (!found || *found < limit) return;
     log.Add(RuleId::kLatencyLimit, severity, key,
             {.message = fmt::format("the 99th percentile of the {} is {}, and {} needs less than {}", what,
                                     ShowLatency(*found), ScenarioName(scenario), ShowLatency(limit)),
-             .help = kSlowDown});
+             .help = CureByRate(log.log(), context)});
   };
   check(kFirstTokenKey, "time to the first token", model.first_token.at(scenario));
   check(kOutputTokenKey, "time per output token", model.output_token.at(scenario));
 }
 
-void CheckTailLatency(LogInspector& log, const Model& model, Scenario scenario) {
+void CheckTailLatency(LogInspector& log, const RunContext& context, Scenario scenario) {
+  const Model& model = *context.model;
   constexpr std::string_view kKey = tag::kResultP99LatencyNs.name;
   if (!model.latency.contains(scenario) || !(log.RequireNumber(kKey) > model.latency.at(scenario))) return;
   log.Fail(RuleId::kLatencyLimit, kKey,
            {.message = fmt::format("the 99th percentile of the latency is {}, and {} allows {}",
                                    ShowLatency(*log.Number(kKey)), ScenarioName(scenario),
                                    ShowLatency(model.latency.at(scenario))),
-            .help = kSlowDown});
+            .help = CureByRate(log.log(), context)});
 }
 
-void AdviseOnValidity(LogInspector& log) {
+std::string CureOfInvalid(const LogInspector& log, const RunContext& context, Scenario ran) {
+  const bool few = log.Number(tag::kResultMinQueriesMet.name) == 0;
+  if (log.Number(tag::kEffectiveMaxQueryCount.name) > 0 ||
+      log.Number(tag::kEffectiveMaxDurationMs.name) > 0 || few)
+    return "set max_query_count and max_duration to 0 in user.conf, and run again";
+  const double percentile = log.Number(tag::kEffectiveTargetLatencyPercentile.name).value_or(0);
+  const double needed = ran != Scenario::kOffline && percentile > 0 && percentile < 1
+                            ? QueriesNeeded(IsStream(ran) ? 1 : 0, percentile)
+                            : 0;
+  if (log.Number(tag::kResultQueryCount.name).value_or(needed) < needed)
+    return fmt::format("set min_query_count to {:.0f} or more in user.conf, and run again", needed);
+  return CureByRate(log.log(), context);
+}
+
+// The official checker reads none of this.
+void AdviseOnEndpointsRun(LogInspector& log, const RunContext& context) {
+  constexpr const char* kRunAgain = "remove the cause, and run again; the figure is not that of a whole run";
+  if (const double failed = log.Number(tag::kNumErrors.name).value_or(0); failed > 0)
+    log.Advise(RuleId::kInvalidRun, tag::kNumErrors.name,
+               {.message = fmt::format("{:.0f} of {} requests have failed", failed,
+                                       log.Shown(tag::kGeneratedQueryCount.name)),
+                .help = kRunAgain});
+  if (const std::string_view state = log.Text("state");
+      log.Number("complete") == 0 || (!state.empty() && state != "complete"))
+    log.Advise(
+        RuleId::kInvalidRun, "state",
+        {.message = "the run was interrupted, and its state is " + log.Shown("state"), .help = kRunAgain});
+  const double least = static_cast<double>(context.model != nullptr ? context.model->min_duration_ms
+                                                                    : context.rules.min_duration_ms) /
+                       1000;
+  if (const double seconds = SecondsOf(log.log()).value_or(least); seconds < least) {
+    const double issued = log.Number(tag::kGeneratedQueryCount.name).value_or(0);
+    log.Advise(
+        RuleId::kShortRun, tag::kGeneratedQueryDuration.name,
+        {.message = fmt::format("the run has lasted {} s, and must last {}", ShowFigure(seconds), least),
+         .help = fmt::format("set settings.runtime.n_samples_to_issue to {:.0f} or more in config.yaml",
+                             1.1 * issued * least / seconds)});
+  }
+}
+
+void AdviseOnValidity(LogInspector& log, const RunContext& context, Scenario ran) {
   const std::string reason(Strip(log.Text(tag::kResultInvalidReason.name)).substr(0, 300));
   const auto advise = [&](std::string_view key, const std::string& message) {
-    log.Advise(RuleId::kInvalidRun, key,
-               {.message = message,
-                .help = reason.empty() ? "run it again" : "run it again; LoadGen says: " + reason});
+    log.Add(RuleId::kInvalidRun, context.SeverityOfBadSetting(), key,
+            {.message = message + (reason.empty() ? "" : ": " + reason),
+             .help = CureOfInvalid(log, context, ran)});
   };
   if (const std::string_view validity = log.Text(tag::kResultValidity.name);
       !validity.empty() && validity != "VALID")
@@ -111,11 +156,10 @@ void CheckOutcome(LogInspector& log, const RunContext& context, Scenario ran) {
     if (const Value* met = log.Require(tag::kEarlyStoppingMet.name); met != nullptr && !IsTruthy(*met)) {
       log.Fail(RuleId::kEarlyStopping, tag::kEarlyStoppingMet.name,
                {.message = "the run has too few fast queries to prove its latency percentile",
-                .help = ran == Scenario::kServer ? "lower target_qps, or run for longer"
-                                                 : "raise min_query_count"});
+                .help = CureOfInvalid(log, context, ran)});
     }
   } else if (model != nullptr && !(log.log().endpoints && model->token_latencies)) {
-    CheckTailLatency(log, *model, context.scenario.value_or(ran));
+    CheckTailLatency(log, context, context.scenario.value_or(ran));
   }
   if (model == nullptr || !model->token_latencies || ran == Scenario::kOffline || IsStream(ran)) return;
   if (!model->first_token.contains(ran)) {
@@ -126,16 +170,17 @@ void CheckOutcome(LogInspector& log, const RunContext& context, Scenario ran) {
   // The official checker overlooks the limits of an endpoints run whose type is not spelt as it expects.
   const std::string_view type = log.Text(tag::kEffectiveScenario.name);
   const bool overlooked = ran == Scenario::kServer && type != "Server" && !EqualsIgnoringCase(type, "online");
-  CheckTokenLimits(log, *model, ran, overlooked ? Severity::kAdvice : Severity::kError);
+  CheckTokenLimits(log, context, ran, overlooked ? Severity::kAdvice : Severity::kError);
 }
 
 void AdviseOnOutcome(LogInspector& log, const RunContext& context, Scenario ran) {
-  AdviseOnValidity(log);
+  AdviseOnValidity(log, context, ran);
+  if (log.log().endpoints) AdviseOnEndpointsRun(log, context);
   if (UsesEarlyStopping(log, ran) && IsTruthy(log.log()[tag::kEarlyStoppingMet.name]))
     RecomputeEarlyStopping(log, ran);
   if (context.model != nullptr && ran == Scenario::kServer && context.scenario == Scenario::kInteractive &&
       context.model->first_token.contains(Scenario::kInteractive))
-    CheckTokenLimits(log, *context.model, Scenario::kInteractive, Severity::kAdvice);
+    CheckTokenLimits(log, context, Scenario::kInteractive, Severity::kAdvice);
 }
 
 std::optional<Figure> CheckPerformanceRun(LogInspector& log, const RunContext& context) {
@@ -148,6 +193,7 @@ std::optional<Figure> CheckPerformanceRun(LogInspector& log, const RunContext& c
   CheckSettings(log, context, *ran);
   CheckOutcome(log, context, *ran);
   AdviseOnSettings(log, context, *ran);
+  CheckIsRunOfTest(log, context);
   AdviseOnOutcome(log, context, *ran);
   return ComputeFigure(log, context, *ran);
 }
@@ -155,6 +201,7 @@ std::optional<Figure> CheckPerformanceRun(LogInspector& log, const RunContext& c
 void CheckAccuracyErrors(LogInspector& log, const RunContext& context) {
   CheckMetadata(log);
   AddErrors(log, LoadGenError::kOther, Severity::kError);
+  AddErrors(log, LoadGenError::kMissingTokens, Severity::kError);
   AddErrors(log, LoadGenError::kSeveralConfigs, Severity::kError);
   const Severity excusable = context.submission_exceptions ? Severity::kAdvice : Severity::kError;
   AddErrors(log, LoadGenError::kUncommittedChanges, excusable);

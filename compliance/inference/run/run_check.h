@@ -9,6 +9,9 @@
 
 namespace mlcomply::compliance::inference {
 
+inline constexpr const char* kCountTokens =
+    "give each QuerySampleResponse its count of tokens as n_tokens, and run again";
+
 // A result's headline figure.
 struct Figure {
   double value = 0;
@@ -17,12 +20,20 @@ struct Figure {
   bool derived = false;         // From a run of another scenario.
 };
 
+// It is the scenario that the log names, if it names one.
+std::optional<Scenario> ScenarioOf(const DetailLog& log);
+
 // The scenario that a performance run has logged. Adds an error if there is none.
 std::optional<Scenario> RequireScenario(LogInspector& log, const RunContext& context);
 
 // What is known when a performance run starts.
 void CheckSettings(LogInspector& log, const RunContext& context, Scenario ran);
 void AdviseOnSettings(LogInspector& log, const RunContext& context, Scenario ran);
+
+// Adds a finding for settings with which LoadGen must judge the run INVALID, or with which it is not the run
+// of the context's test.
+void CheckForDoom(LogInspector& log, const RunContext& context, Scenario ran);
+void CheckIsRunOfTest(LogInspector& log, const RunContext& context);
 
 // What is known when it has ended.
 void CheckOutcome(LogInspector& log, const RunContext& context, Scenario ran);

@@ -20,7 +20,7 @@ struct RunContext {
   // passes.
   bool live = false;
 
-  Severity spoiling() const { return live ? Severity::kError : Severity::kAdvice; }
+  Severity SeverityOfBadSetting() const { return live ? Severity::kError : Severity::kAdvice; }
 };
 
 }  // namespace mlcomply::compliance::inference

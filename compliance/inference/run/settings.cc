@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "compliance/inference/run/round_choice.h"
 #include "compliance/inference/run/run_check.h"
 #include "logger/tags/loadgen_tags.h"
 
@@ -53,15 +54,15 @@ void AdviseOnTargets(LogInspector& log, const RunContext& context) {
       context.scenario == Scenario::kInteractive ? Scenario::kInteractive : Scenario::kServer;
   const auto check = [&](const LimitsByScenario& limits, std::string_view key, std::string_view setting) {
     if (limits.contains(scenario))
-      CheckTarget(log, context.spoiling(), key, limits.at(scenario), scenario, setting);
+      CheckTarget(log, context.SeverityOfBadSetting(), key, limits.at(scenario), scenario, setting);
   };
   check(model.first_token, tag::kRequestedServerTtftLatency.name, "ttft_latency");
   check(model.output_token, tag::kRequestedServerTpotLatency.name, "tpot_latency");
   if (scenario == Scenario::kInteractive)
     check(model.latency, tag::kEffectiveTargetLatencyNs.name, "target_latency");
   if (model.written_latency) {
-    CheckTarget(log, context.spoiling(), tag::kEffectiveTargetLatencyNs.name, *model.written_latency,
-                scenario, "target_latency");
+    CheckTarget(log, context.SeverityOfBadSetting(), tag::kEffectiveTargetLatencyNs.name,
+                *model.written_latency, scenario, "target_latency");
   }
 }
 
@@ -85,15 +86,35 @@ void AdviseOnAuditSettings(LogInspector& log, const RunContext& context) {
       "remove audit.config from the working folder and run again; give --compliance-test for a test's own "
       "run";
   if (const std::optional<Record>& warning = log.log().audit_config) {
-    return log.Add(RuleId::kAuditConfig, context.spoiling(), *warning,
+    return log.Add(RuleId::kAuditConfig, context.SeverityOfBadSetting(), *warning,
                    {.message = "an audit.config has overridden the settings of this run", .help = kHelp});
   }
   for (const std::string_view key :
        {tag::kEffectivePerformanceIssueSame.name, tag::kEffectivePerformanceIssueUnique.name}) {
     if (!IsTruthy(log.log()[key])) continue;
-    log.Add(RuleId::kAuditConfig, context.spoiling(), key,
+    log.Add(RuleId::kAuditConfig, context.SeverityOfBadSetting(), key,
             {.message = fmt::format("{} is a setting of the compliance tests", key),
              .help = "take it out of user.conf, or remove a stray audit.config"});
+  }
+}
+
+void AdviseOnAge(LogInspector& log, const RoundRules& rules) {
+  const std::string_view version = log.Text(tag::kLoadGenVersion.name);
+  const std::string_view release = version.substr(0, version.find_first_of(". ", version.find('.') + 1));
+  if (ParseNumber<double>(release).value_or(rules.oldest_loadgen) < rules.oldest_loadgen) {
+    log.Advise(RuleId::kOldLoadGen, tag::kLoadGenVersion.name,
+               {.message = fmt::format("the run has used LoadGen {}", version.substr(0, 40)),
+                .help = fmt::format("use LoadGen {:.1f} or later for {}", rules.oldest_loadgen,
+                                    ToString(rules.ruleset))});
+  }
+  const RoundRules* dated = RoundByDate(log.log());
+  if (const RoundRules* seeded = RoundBySeeds(log.log());
+      seeded == &rules && dated != nullptr && dated != seeded) {
+    log.Advise(RuleId::kOtherRound, tag::kTestDatetime.name,
+               {.message = fmt::format("the seeds are those of {}, and the run's date is in the time of {}",
+                                       ToString(seeded->ruleset), ToString(dated->ruleset)),
+                .help = fmt::format("for {}, use that round's LoadGen; or else correct the machine's clock",
+                                    ToString(dated->ruleset))});
   }
 }
 
@@ -106,6 +127,11 @@ void AdviseOnMode(LogInspector& log, std::string_view wanted) {
 }
 
 }  // namespace
+
+std::optional<Scenario> ScenarioOf(const DetailLog& log) {
+  const std::string_view name = TextOf(&log[tag::kEffectiveScenario.name]);
+  return log.endpoints && EqualsIgnoringCase(name, "online") ? Scenario::kServer : ParseScenario(name);
+}
 
 std::optional<Scenario> RequireScenario(LogInspector& log, const RunContext& context) {
   constexpr std::string_view kKey = tag::kEffectiveScenario.name;
@@ -179,6 +205,7 @@ void AdviseOnSettings(LogInspector& log, const RunContext& context, Scenario ran
   AdviseOnMode(log, "PerformanceOnly");
   AdviseOnAuditSettings(log, context);
   AdviseOnPercentile(log, context, ran);
+  if (context.test.empty()) AdviseOnAge(log, context.rules);
   if (context.model == nullptr) return;
   if (ran == Scenario::kServer) AdviseOnTargets(log, context);
   if (constexpr std::string_view kKey = tag::kEffectiveSampleConcatenatePermutation.name;

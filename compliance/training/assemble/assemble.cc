@@ -10,9 +10,11 @@
 #include "base/files/relative_path.h"
 #include "base/json/json_file.h"
 #include "base/json/writer.h"
+#include "base/status.h"
 #include "compliance/reader/kept_value.h"
+#include "compliance/training/assemble/placement.h"
+#include "compliance/training/assemble/run_copy.h"
 #include "compliance/training/assemble/system_file.h"
-#include "compliance/training/jobs/system_line.h"
 #include "compliance/training/log/ruleset_choice.h"
 #include "compliance/training/score/scaling_file.h"
 
@@ -25,19 +27,12 @@ class Assembler {
  public:
   Assembler(const Checker& checker, const std::string& organisation, const AssembleOptions& options)
       : checker_(checker), root_(organisation), options_(options), system_(options.system) {
-    if (organisation.empty() || (PathExists(organisation) && !IsFolder(organisation)))
-      throw Error(
-          fmt::format("'{}' is no folder; give --out the organisation's folder, new or not", organisation));
     if (!options.system_json.empty()) ReadGivenSystem();
-    if (!system_.empty() && !IsValidSystemName(system_))
-      throw Error(
-          fmt::format("a system cannot be called '{}'; give --system a name without spaces, slashes, "
-                      "brackets, wildcards or a leading dot",
-                      system_));
+    ValidateDestination(organisation, system_);
   }
 
   // Everything is decided before the first file is written.
-  Assembly Perform(const std::vector<std::string>& inputs) {
+  AuditedAssembly Perform(const std::vector<std::string>& inputs) {
     GroupRuns(inputs);
     const Checker checker = CheckerFor(checker_, ruleset_);
     std::vector<Finding> findings;
@@ -45,24 +40,37 @@ class Assembler {
       const auto& [system, benchmark] = place;
       Placement placement = PlanPlacement(checker, FolderOf(system, benchmark),
                                           DescribeBenchmark(checker.book(), ruleset_, benchmark),
-                                          std::move(runs), options_.weak_scaling);
-      std::ranges::move(placement.logs, std::back_inserter(assembly_.logs));
+                                          std::move(runs), {options_.weak_scaling, options_.one_system});
+      std::ranges::move(placement.runs, std::back_inserter(placed_));
       std::ranges::move(placement.left_out, std::back_inserter(assembly_.left_out));
       std::ranges::move(placement.findings, std::back_inserter(findings));
     }
     DescribeSystems(checker, findings);
-    for (size_t i = 0; i < assembly_.logs.size(); ++i) {
-      if (assembly_.logs[i].copied) CopyLog(assembly_.logs[i]);
-      if (options_.audit.reading.progress) options_.audit.reading.progress(i + 1, assembly_.logs.size());
+    for (size_t i = 0; i < placed_.size(); ++i) {
+      Copy(placed_[i]);
+      if (options_.audit.reading.progress) options_.audit.reading.progress(i + 1, placed_.size());
     }
-    Audit& audit = assembly_.audit = AuditSubmission(checker_, root_, options_.audit);
-    audit.passed = audit.passed && Passes(findings, {.strict = checker_.options().strict});
+    Audit audit = AuditSubmission(checker_, root_, options_.audit);
+    audit.passed = audit.passed && Passes(findings, Strictness{.strict = checker_.options().strict});
     std::ranges::move(findings, std::back_inserter(audit.findings));
     CompleteAudited(audit);
-    return std::move(assembly_);
+    return {std::move(assembly_), std::move(audit)};
   }
 
  private:
+  // The log comes first, so that an interruption leaves no power logs that another run could inherit.
+  void Copy(const PlacedRun& placed) {
+    const auto& [run, path, is_new] = placed;
+    assembly_.logs.push_back({run.source(), path, is_new});
+    if (is_new && run.number == 0) CopyIfMissing(run.report.path, path);
+    if (is_new && run.number > 0) {
+      std::vector<int64_t>& cuts = cuts_[run.report.path];
+      if (cuts.empty()) cuts = FindCuts(run.report.path, runs_in_file_.at(run.report.path));
+      CopyBytes(run.report.path, {cuts[run.number - 1], cuts[run.number]}, path);
+    }
+    CopyPowerLogs(run, path, assembly_);
+  }
+
   void ReadGivenSystem() {
     const std::string& path = options_.system_json;
     given_text_ = ReadRawBeginning(path, kMaxJsonFileBytes + 1);
@@ -84,16 +92,16 @@ class Assembler {
     JobOutputs outputs = ReadJobOutputs(checker_, logs, options_.audit.reading);
     std::ranges::move(outputs.left_out, std::back_inserter(left_out));
     ruleset_ = outputs.ruleset;
+    runs_in_file_ = std::move(outputs.runs_in_file);
     if (options_.weak_scaling && ruleset_.usage != Usage::kHpc)
       throw Error("weak scaling exists only in HPC; leave out --is_weak_scaling, or give --usage hpc");
     for (Run& run : outputs.runs) {
       const std::string benchmark = run.report.benchmark;
       if (benchmark.empty() || checker_.book().FindBenchmark(ruleset_, benchmark) == nullptr) {
-        left_out.push_back({run.report.path, LeftOut::Reason::kOtherBenchmark,
+        left_out.push_back({run.source(), LeftOut::Reason::kOtherBenchmark,
                             fmt::format("{} has no benchmark {}", ToString(ruleset_), Show(benchmark))});
       } else {
-        const std::string system =
-            system_.empty() ? SystemNameOf(run, ReadSystemLine(run.report.path)) : system_;
+        const std::string system = system_.empty() ? SystemNameOf(run, run.system) : system_;
         groups_[{system, benchmark}].push_back(std::move(run));
       }
     }
@@ -108,15 +116,13 @@ class Assembler {
 
   // From the first of the system's chosen logs that has a :::SYSJSON line, or else from its first.
   std::string DraftDescription(const Checker& checker, const std::string& system) const {
-    std::string source;
-    Value logged;
-    for (const PlacedLog& log : assembly_.logs) {
-      if (!logged.is_null() || !IsWithin(log.path, root_ / "results" / system)) continue;
-      logged = ReadSystemLine(log.source);
-      if (source.empty() || !logged.is_null()) source = log.source;
+    const Run* source = nullptr;
+    for (const PlacedRun& placed : placed_) {
+      const bool better = source == nullptr || (source->system.is_null() && !placed.run.system.is_null());
+      if (better && IsWithin(placed.path, root_ / "results" / system)) source = &placed.run;
     }
-    if (source.empty()) return "";
-    return DraftSystemFile(ReadRun(checker, source), logged, NameOf(root_), system,
+    if (source == nullptr) return "";
+    return DraftSystemFile(*source, source->system, NameOf(root_), system,
                            SubmissionRulesOf(ruleset_, checker.book()));
   }
 
@@ -175,13 +181,16 @@ class Assembler {
   Value given_;
   Ruleset ruleset_;
   std::map<std::pair<std::string, std::string>, std::vector<Run>> groups_;  // By system and benchmark.
+  std::map<std::string, std::vector<ByteRange>> runs_in_file_;
+  std::map<std::string, std::vector<int64_t>> cuts_;
+  std::vector<PlacedRun> placed_;
   Assembly assembly_;
 };
 
 }  // namespace
 
-Assembly Assemble(const Checker& checker, const std::vector<std::string>& inputs,
-                  const std::string& organisation, const AssembleOptions& options) {
+AuditedAssembly Assemble(const Checker& checker, const std::vector<std::string>& inputs,
+                         const std::string& organisation, const AssembleOptions& options) {
   return Assembler(checker, organisation, options).Perform(inputs);
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "compliance/training/assemble/placement.h"
+#include "compliance/submission/assembly.h"
 #include "compliance/training/audit/audit.h"
 
 namespace mlcomply::compliance {
@@ -15,26 +15,19 @@ struct AssembleOptions {
   bool weak_scaling = false;
   bool write_scaling = false;
   bool private_ids = false;
+  bool one_system = false;  // Runs are taken for one machine's whatever their speeds.
   AuditOptions audit{};
 };
 
-struct UnfilledFields {
-  std::string file;
-  std::vector<std::string> fields;
+struct AuditedAssembly {
+  Assembly assembly;
+  Audit audit;
 };
 
-struct Assembly {
-  std::vector<PlacedLog> logs{};
-  std::vector<LeftOut> left_out{};
-  std::vector<std::string> written{};  // The files besides logs.
-  std::vector<UnfilledFields> to_fill_in{};
-  Audit audit{};
-};
-
-// Adds the finished runs among `inputs` to the folder `organisation`, and audits it. It changes no file that
+// Adds the runs among `inputs` to the folder `organisation`, and audits it. It changes no file that
 // exists, so it can be called again with more runs. Throws an Error if there is no finished run, or a file
 // cannot be written.
-Assembly Assemble(const Checker& checker, const std::vector<std::string>& inputs,
-                  const std::string& organisation, const AssembleOptions& options = {});
+AuditedAssembly Assemble(const Checker& checker, const std::vector<std::string>& inputs,
+                         const std::string& organisation, const AssembleOptions& options = {});
 
 }  // namespace mlcomply::compliance

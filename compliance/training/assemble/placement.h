@@ -1,4 +1,4 @@
-// Decides which logs go into one result's folder, and copies them there.
+// Decides which runs go into one result's folder.
 #pragma once
 
 #include <string>
@@ -8,24 +8,26 @@
 
 namespace mlcomply::compliance {
 
-struct PlacedLog {
-  std::string source;
+struct PlacedRun {
+  Run run;
   std::string path;
-  bool copied;  // False if the folder held it before.
+  bool is_new;
 };
 
 struct Placement {
-  std::vector<PlacedLog> logs{};
+  std::vector<PlacedRun> runs{};
   std::vector<LeftOut> left_out{};
   std::vector<Finding> findings{};
 };
 
-// Chooses among the `offered` runs and those that the folder holds, and writes nothing. The checker has one
-// ruleset. With `all_runs`, as in weak scaling, there is no limit on their number.
-Placement PlanPlacement(const Checker& checker, const std::string& folder, const Benchmark& benchmark,
-                        std::vector<Run> offered, bool all_runs);
+struct PlacementOptions {
+  bool all_runs;    // As in weak scaling, there is no limit on their number.
+  bool one_system;  // The user vouches that the runs are of one machine.
+};
 
-// Copies the log, unpacked, and its power logs. Throws an Error.
-void CopyLog(const PlacedLog& log);
+// Chooses among the `offered` runs and those that the folder holds, and writes nothing. The checker has one
+// ruleset. Throws an Error if the runs seem to be of two machines.
+Placement PlanPlacement(const Checker& checker, const std::string& folder, const Benchmark& benchmark,
+                        std::vector<Run> offered, PlacementOptions options);
 
 }  // namespace mlcomply::compliance

@@ -5,9 +5,10 @@
 
 #include <span>
 
+#include "base/hash/digest.h"
 #include "base/json/writer.h"
-#include "base/process/subprocess.h"
 #include "compliance/rules/field_reader.h"
+#include "compliance/submission/assembly.h"
 #include "compliance/training/log/placeholder.h"
 #include "logger/tags/tags.h"
 
@@ -31,14 +32,13 @@ bool IsFilledIn(const std::string& text) {
   return !text.empty() && !IsPlaceholder(text) && !text.starts_with("UNKNOWN_");
 }
 
-bool FitsInName(unsigned char c) {
-  return c > ' ' && c != 0x7F &&
-         std::string_view("/\\[]{}*?").find(static_cast<char>(c)) == std::string_view::npos;
-}
-
 std::string AsName(std::string text) {
   std::ranges::replace_if(
-      text, [](unsigned char c) { return c >= 0x80 || !FitsInName(c); }, '_');
+      text,
+      [](unsigned char c) {
+        return c >= 0x80 || !IsValidSystemName({'x', static_cast<char>(c)});
+      },
+      '_');
   text.erase(0, text.find_first_not_of("._-"));
   return text.empty() ? "system" : text.substr(0, kMaxNameBytes);
 }
@@ -46,7 +46,7 @@ std::string AsName(std::string text) {
 // Each word stands for the exclusive or of a quarter of the SHA-256 digest's bytes.
 std::string WordsFor(const std::string& text) {
   constexpr size_t kWords = 4;
-  const std::string digest = DigestOf(Stream::InMemory(text), "sha256");
+  const std::string digest = Sha256Of(text);
   std::vector<std::string> words;
   for (size_t word = 0; word < kWords; ++word) {
     size_t index = 0;
@@ -58,11 +58,6 @@ std::string WordsFor(const std::string& text) {
 }
 
 }  // namespace
-
-bool IsValidSystemName(const std::string& name) {
-  return !name.empty() && name.size() <= kMaxNameBytes && !name.starts_with('.') &&
-         std::ranges::all_of(name, FitsInName);
-}
 
 std::string SystemNameOf(const Run& run, const Value& logged) {
   const System system{.description = logged};

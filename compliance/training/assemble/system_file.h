@@ -10,9 +10,6 @@
 
 namespace mlcomply::compliance {
 
-// Whether the official tools take it as the name of a folder and a file.
-bool IsValidSystemName(const std::string& name);
-
 // A valid name. `logged` is the object of the log's :::SYSJSON line, or null.
 std::string SystemNameOf(const Run& run, const Value& logged);
 
@@ -25,7 +22,7 @@ std::string DraftSystemFile(const Run& run, const Value& logged, const std::stri
 std::vector<std::string> FieldsToFillIn(const System& system, const SubmissionRules& rules);
 
 // The id that the official summarizer's --generate_private_ids gives. The system's name goes into it only
-// where it would otherwise be `taken`. Throws an Error without openssl.
+// where it would otherwise be `taken`.
 std::string PrivateIdOf(const System& system, const std::set<std::string>& taken);
 
 }  // namespace mlcomply::compliance

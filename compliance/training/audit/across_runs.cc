@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <bit>
 #include <filesystem>
 #include <map>
 #include <set>
@@ -19,12 +18,6 @@ void Advise(Result& result, const Run& run, Finding finding) {
   result.findings.push_back(std::move(finding));
 }
 
-uint64_t DigestOfCurves(const Run& run) {
-  uint64_t digest = 0;
-  for (const auto& [metric, curve] : run.curves) digest = std::rotl(digest, 17) ^ curve.digest();
-  return digest;
-}
-
 // Independent runs may agree in a few coarse accuracies, but not in many digits.
 bool HasTellingCurve(const Run& run) {
   std::set<double> qualities;
@@ -34,13 +27,6 @@ bool HasTellingCurve(const Run& run) {
   size_t digits = 0;
   for (const double quality : qualities) digits += std::min<size_t>(fmt::to_string(quality).size(), 8) - 1;
   return qualities.size() > 1 && digits >= 14;
-}
-
-bool IsHyperparameter(const std::string& key, const Benchmark& benchmark) {
-  // A log may count in these what the run has used.
-  if (key == tag::kSeed.name || key == tag::kTrainSamples.name || key == tag::kEvalSamples.name) return false;
-  return benchmark.settings.contains(key) || key.starts_with("opt_") || key == tag::kGlobalBatchSize.name ||
-         key == tag::kGradientAccumulationSteps.name;
 }
 
 // Without letter case, spaces and punctuation.
@@ -78,17 +64,13 @@ bool NamesSameStatus(const std::string& logged, const std::string& described) {
 }  // namespace
 
 void AdviseOnDuplicates(std::vector<Result>& results) {
-  std::map<std::tuple<uint64_t, uint64_t, uint64_t>, const Run*> by_times;
+  std::map<Fingerprint, const Run*> by_times;
   for (Result& result : results) {
     std::map<uint64_t, const Run*> by_curves;
     for (const Run& run : result.runs) {
       if (!run.minutes()) continue;
       const uint64_t curves = DigestOfCurves(run);
-      const Run* twin = by_times
-                            .try_emplace({std::bit_cast<uint64_t>(*run.start_ms),
-                                          std::bit_cast<uint64_t>(*run.stop_ms), curves},
-                                         &run)
-                            .first->second;
+      const Run* twin = by_times.try_emplace(*FingerprintOf(run), &run).first->second;
       const bool same_times = twin != &run;
       if (!same_times && HasTellingCurve(run)) twin = by_curves.try_emplace(curves, &run).first->second;
       if (twin == &run) continue;
@@ -98,28 +80,6 @@ void AdviseOnDuplicates(std::vector<Result>& results) {
                          {.message = fmt::format("the log has the {}evaluations of {}",
                                                  same_times ? "start, stop and " : "", other),
                           .help = "replace it with an independent run, whose seed takes effect"}));
-    }
-  }
-}
-
-void AdviseOnHyperparameters(Result& result) {
-  std::map<std::string_view, const Run*> first_with;
-  std::set<std::string_view> reported;
-  for (const Run& run : result.runs) {
-    for (const auto& [key, logged] : run.first_records) {
-      if (!IsHyperparameter(key, result.benchmark)) continue;
-      const Run& first = *first_with.try_emplace(key, &run).first->second;
-      const Value& usual = first.First(key)->value;
-      if (logged.value == usual || !reported.insert(key).second) continue;
-      Advise(result, run,
-             logged.place.Locate(
-                 MakeFinding(RuleId::kMixedHyperparameters,
-                             {.key = key,
-                              .message = fmt::format("{} is {} here, but {} in {}", key, Show(logged.value),
-                                                     Show(usual), first.name()),
-                              .expected = Show(usual),
-                              .found = Show(logged.value),
-                              .help = "make all runs of a result with one set of hyperparameters"})));
     }
   }
 }

@@ -10,7 +10,7 @@
 namespace mlcomply::compliance {
 
 void AdviseOnDuplicates(std::vector<Result>& results);
-void AdviseOnHyperparameters(Result& result);
+
 void AdviseOnIdentity(Result& result, const System& system, const std::string& organisation);
 
 }  // namespace mlcomply::compliance

@@ -45,7 +45,7 @@ class Auditor {
       AdviseOnIdentity(result, audit_.systems.at(result.system), NameOf(audit_.path));
     });
     AdviseOnDuplicates(audit_.results);
-    AdviseOnSourceLines(audit_.results, audit_.path);
+    AdviseOnCode(audit_.results, audit_.path, rules_);
     std::ranges::move(CheckRepository(audit_.path), std::back_inserter(audit_.findings));
     const CheckOptions verdict{.werror = checker_.options().werror || top_.Has(kWerror),
                                .strict = checker_.options().strict};

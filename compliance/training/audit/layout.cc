@@ -4,6 +4,7 @@
 
 #include "base/files/folder.h"
 #include "base/status.h"
+#include "compliance/submission/stray_results.h"
 #include "compliance/training/log/log_names.h"
 #include "compliance/training/score/run.h"
 
@@ -62,6 +63,7 @@ std::vector<ResultFolder> ListResults(const std::string& organisation, bool hpc,
     throw Error(
         organisation +
         R"(: it has no folder "results"; give an organisation's folder, the one that holds "results" and "systems")");
+  AdviseOnOtherResults(organisation, ListFolder(organisation), findings);
   std::vector<ResultFolder> folders;
   for (const std::string& system : FoldersIn(results, findings)) {
     for (const std::string& scaling :

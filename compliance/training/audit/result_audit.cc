@@ -8,6 +8,8 @@
 #include "base/files/file_reader.h"
 #include "base/files/folder.h"
 #include "base/status.h"
+#include "base/text/strings.h"
+#include "compliance/reader/line_splitter.h"
 #include "compliance/training/audit/across_runs.h"
 #include "compliance/training/audit/power_files.h"
 #include "compliance/training/audit/seeds.h"
@@ -57,6 +59,27 @@ void CheckForGzip(Result& result, Run& run, bool tests_convergence) {
            .file = run.report.path}));
 }
 
+// It reads only up to the first line that is not a record.
+void AdviseOnOutput(Result& result, const Run& run) {
+  bool has_other_line = false;
+  LineSplitter splitter(1024, [&](const LineSplitter::Line& line) {
+    has_other_line = has_other_line || (!Strip(line.text).empty() && !Contains(line.text, ":::"));
+  });
+  try {
+    ReadPieces(run.report.path,
+               [&](std::string_view piece) { return splitter.Feed(piece), !has_other_line; });
+  } catch (const Error&) {
+    return;  // The run has a finding that says so.
+  }
+  splitter.Finish();
+  if (!has_other_line)
+    result.findings.push_back(
+        MakeFinding(RuleId::kRecordsOnly,
+                    {.message = "the log has only records, and none of the framework's output",
+                     .help = "submit the job's whole output; it may be cut only where it is over 100 MiB",
+                     .file = run.report.path}));
+}
+
 // The package checker tolerates a run that fails, but not one that its log checker crashes on.
 void CheckForCrash(Result& result, const Run& run) {
   const auto crashes = [&](const Finding& finding) {
@@ -95,6 +118,9 @@ void AuditResult(Result& result, const ResultFolder& folder, ResultFlags flags, 
   CheckPowerFiles(result);
   if (rules.checks_systems_and_seeds && result.division == "closed" && !flags.seed_checker_bypass)
     CheckSeeds(result);
+  for (const Run& run : result.runs) {
+    if (rules.wants_whole_output) AdviseOnOutput(result, run);
+  }
   AdviseOnWeakSeeds(result);
   AdviseOnHyperparameters(result);
   if (folder.others.empty()) return;

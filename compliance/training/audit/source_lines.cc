@@ -7,6 +7,7 @@
 #include <limits>
 #include <map>
 #include <set>
+#include <span>
 
 #include "base/files/file_reader.h"
 #include "base/files/folder.h"
@@ -14,6 +15,7 @@
 #include "base/status.h"
 #include "base/text/figures.h"
 #include "compliance/reader/kept_value.h"
+#include "compliance/training/log/placeholder.h"
 
 namespace mlcomply::compliance {
 namespace {
@@ -51,6 +53,9 @@ class SourceTree {
       // Code is not required, and the check of the repository names a folder that cannot be read.
     }
   }
+
+  bool Has(const std::string& logged) { return !by_name_[FileName(logged)].empty(); }
+  bool empty() const { return endings_.empty(); }
 
   bool HasLanguageOf(const std::string& logged) const {
     return fs::path(logged).has_extension() && endings_.contains(fs::path(logged).extension());
@@ -135,12 +140,33 @@ std::vector<Finding> CheckRun(const Run& run, SourceTree& tree, const std::strin
 
 }  // namespace
 
-void AdviseOnSourceLines(std::vector<Result>& results, const std::string& organisation) {
+void AdviseOnCode(std::vector<Result>& results, const std::string& organisation,
+                  const SubmissionRules& rules) {
   std::map<std::string, SourceTree> trees;
+  const auto tree_of = [&](const std::string& folder) -> SourceTree& {
+    return trees.try_emplace(folder, folder).first->second;
+  };
+  const std::string all_code = fs::path(organisation) / "benchmarks";
   for (Result& result : results) {
-    const std::string folder = fs::path(organisation) / "benchmarks" / result.benchmark.name;
-    if (!IsFolder(folder)) continue;
-    SourceTree& tree = trees.try_emplace(folder, folder).first->second;
+    SourceTree& tree = tree_of(fs::path(all_code) / result.benchmark.name);
+    // Some submitters name the benchmark's folder otherwise.
+    if (tree.empty() && tree_of(all_code).empty())
+      result.findings.push_back(
+          MakeFinding(RuleId::kMissingCode,
+                      {.message = "the submission has no code in benchmarks/",
+                       .help = "put each implementation in benchmarks/BENCHMARK/implementations/NAME",
+                       .file = result.path}));
+    for (const Run& run : rules.wants_whole_output ? std::span(result.runs) : std::span<ScoredRun>()) {
+      const Logged* config = run.First("config_filename");
+      const std::string name(config == nullptr ? "" : TextOf(&config->value));
+      if (name.empty() || IsPlaceholder(name) || tree.Has(name) || tree_of(all_code).Has(name)) continue;
+      result.findings.push_back(config->place.Locate(MakeFinding(
+          RuleId::kMissingCode,
+          {.key = "config_filename",
+           .message = fmt::format("config_filename is {}, and benchmarks/ has no such file", Show(name)),
+           .help = "submit the configuration that the run has used",
+           .file = run.report.path})));
+    }
     for (const Run& run : result.runs) {
       for (Finding& finding : CheckRun(run, tree, organisation))
         result.findings.emplace_back(std::move(finding)).file = run.report.path;

@@ -3,12 +3,13 @@
 #include <string>
 #include <vector>
 
+#include "compliance/training/audit/submission_rules.h"
 #include "compliance/training/score/result.h"
 
 namespace mlcomply::compliance {
 
-// Holds the file and line that each key's first record names against the code under the organisation's
-// benchmarks/. A file that is not there is taken for a library's, unless none of a log's files is there.
-void AdviseOnSourceLines(std::vector<Result>& results, const std::string& organisation);
+// Holds the logs against the submitted code: there must be some, with the files and the lines that they name.
+void AdviseOnCode(std::vector<Result>& results, const std::string& organisation,
+                  const SubmissionRules& rules);
 
 }  // namespace mlcomply::compliance

@@ -13,7 +13,7 @@ SubmissionRules SubmissionRulesOf(Ruleset ruleset, const RuleBook& book) {
   const auto applies = [&](std::string_view name) {
     return Covers(ReadEach(fields.Require(name), ReadRange), ruleset);
   };
-  SubmissionRules rules{applies("checked"), applies("top_level_params")};
+  SubmissionRules rules{applies("checked"), applies("top_level_params"), applies("whole_output")};
   fields.ReadList("system_fields", rules.system_fields, ReadText);
   fields.ReadList("text_fields", rules.text_fields, ReadText);
   if (applies("status_rounds")) fields.ReadList("statuses", rules.statuses, ReadText);

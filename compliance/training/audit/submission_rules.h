@@ -11,6 +11,7 @@ namespace mlcomply::compliance {
 struct SubmissionRules {
   bool checks_systems_and_seeds = false;
   bool reads_top_level_params = false;
+  bool wants_whole_output = false;
   std::vector<std::string> system_fields{};
   std::vector<std::string> text_fields{};
   std::vector<std::string> statuses{};  // Any, if empty.

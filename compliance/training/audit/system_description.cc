@@ -144,14 +144,14 @@ void AdviseOnPlaceholders(const JsonFile& file, const SubmissionRules& rules) {
   }
 }
 
-std::string TextOf(const Value* value) {
+std::string SpellingOf(const Value* value) {
   if (value == nullptr || value->is_null()) return "";
   return value->As<std::string>() != nullptr ? *value->As<std::string>() : ToJson(*value);
 }
 
 }  // namespace
 
-std::string System::Text(std::string_view field) const { return TextOf(description.Find(field)); }
+std::string System::Text(std::string_view field) const { return SpellingOf(description.Find(field)); }
 
 std::optional<double> System::Count(std::string_view field) const {
   const Value* value = description.Find(field);
@@ -183,7 +183,7 @@ System ReadSystem(const std::string& organisation, const std::string& name, cons
   system.name = name;
   if (!has_results || system.description.is_null()) return system;
   if (const std::string ids = fs::path(organisation) / "results" / name / "privateid.json"; PathExists(ids))
-    system.private_id = TextOf(JsonFile(ids, Severity::kAdvice, findings).object().Find("private_id"));
+    system.private_id = SpellingOf(JsonFile(ids, Severity::kAdvice, findings).object().Find("private_id"));
   return system;
 }
 

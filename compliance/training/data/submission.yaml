@@ -4,6 +4,8 @@
 checked: [1.0.0.., hpc 1.0.0.., demo 1.0.0]
 # In these, the official script reads the top-level package_checker_params.
 top_level_params: [2.0.0.., hpc 2.0.0.., demo 1.0.0]
+# In these, the written rules ask for the framework's output in each log, and for the file that config_filename names.
+whole_output: [6.1.0..]
 
 system_fields: [submitter, division, status, system_name, number_of_nodes, host_processors_per_node,
   host_processor_model_name, host_processor_core_count, host_processor_vcpu_count, host_processor_frequency,

@@ -10,8 +10,12 @@ cc_library(
         "//base/files",
         "//base/json",
         "//base/json:reader",
+        "//base/text",
+        "//compliance/reader",
+        "//compliance/submission",
         "//compliance/training/log",
         "//compliance/training/score",
+        "//logger:tags",
         "//tools/vendor:fmt",
     ],
 )

@@ -38,13 +38,6 @@ void NoteWhatIsUnjudged(Report& report) {
 
 }  // namespace
 
-bool Passes(const std::vector<Finding>& findings, const CheckOptions& options) {
-  return std::ranges::none_of(findings, [&](const Finding& finding) {
-    return finding.severity == Severity::kError || options.strict ||
-           (options.werror && finding.severity == Severity::kWarning);
-  });
-}
-
 Checker::Checker(CheckOptions options, const RuleBook& book)
     : options_(std::move(options)), book_(book.With(options_.rules)) {
   if (options_.level != 1 && options_.level != 2) throw Error("the level must be 1 or 2");
@@ -86,10 +79,18 @@ void Checker::ChooseForConfig() {
 }
 
 Report Checker::CheckFile(const std::string& path, const Observer& observer) const {
+  return CheckPath(path, observer, nullptr);
+}
+
+Report Checker::CheckFile(const std::string& path, RecordObserver& records) const {
+  return CheckPath(path, {}, &records);
+}
+
+Report Checker::CheckPath(const std::string& path, const Observer& observer, RecordObserver* records) const {
   std::error_code ignored;
   const bool repeatable = path != "-" && std::filesystem::is_regular_file(path, ignored);
   return Check(
-      path, [&](const auto& take) { ReadPieces(path, take); }, repeatable, observer);
+      path, [&](const auto& take) { ReadPieces(path, take); }, repeatable, observer, records);
 }
 
 Report Checker::CheckText(std::string_view log, const std::string& name) const {
@@ -97,7 +98,7 @@ Report Checker::CheckText(std::string_view log, const std::string& name) const {
 }
 
 Report Checker::Check(const std::string& name, const Source& source, bool repeatable,
-                      const Observer& observer) const {
+                      const Observer& observer, RecordObserver* records) const {
   LineRecording recording;
   const Observer record = [&](const MarkedLine& line) {
     recording.Add(line);
@@ -107,7 +108,7 @@ Report Checker::Check(const std::string& name, const Source& source, bool repeat
   Attempts attempts;
   std::optional<LineFormat> format;
   {
-    LogCheck check(book_, candidates_, options_.level, config_ ? record : observer);
+    LogCheck check(book_, candidates_, options_.level, config_ ? record : observer, records);
     source([&](std::string_view piece) {
       check.Feed(piece);
       return !check.refused();

@@ -14,6 +14,7 @@
 namespace mlcomply::compliance {
 
 class ConfigChain;
+class RecordObserver;
 struct Attempts;
 
 struct CheckOptions {
@@ -28,9 +29,6 @@ struct CheckOptions {
   bool partial = false;              // The logs are unfinished, and are judged by what is certain so far.
 };
 
-// Whether these findings leave a verdict of "pass".
-bool Passes(const std::vector<Finding>& findings, const CheckOptions& options);
-
 // Checks logs. It writes nothing, and may be used from several threads at once.
 class Checker {
  public:
@@ -43,6 +41,7 @@ class Checker {
   // "-" is standard input, and a gzip file is unpacked on the way. Throws an Error if the file cannot be
   // read.
   Report CheckFile(const std::string& path, const Observer& observer = {}) const;
+  Report CheckFile(const std::string& path, RecordObserver& records) const;
 
   Report CheckText(std::string_view log, const std::string& name = "log") const;
 
@@ -57,8 +56,9 @@ class Checker {
   using Source = std::function<void(const std::function<bool(std::string_view)>&)>;
 
   void ChooseForConfig();
-  Report Check(const std::string& name, const Source& source, bool repeatable,
-               const Observer& observer) const;
+  Report Check(const std::string& name, const Source& source, bool repeatable, const Observer& observer,
+               RecordObserver* records = nullptr) const;
+  Report CheckPath(const std::string& path, const Observer& observer, RecordObserver* records) const;
   void ApplyConfig(const std::function<void(const Observer&)>& replay, const Attempts& attempts,
                    Report& report) const;
   void AdviseOnRound(const Source& source, LineFormat format, Report& report) const;

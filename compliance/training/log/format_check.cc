@@ -21,24 +21,31 @@ Finding RecordPastLimit(const std::string& cause) {
                       .help = "log large data to a file of its own"});
 }
 
-FormatCheck::FormatCheck(const RuleBook& book, std::vector<Ruleset> candidates, int level)
+FormatCheck::FormatCheck(const RuleBook& book, std::vector<Ruleset> candidates, int level,
+                         RecordObserver* observer)
     : book_(book),
       candidates_(std::move(candidates)),
       level_(level),
       format_(FormatOf(candidates_.front())),
+      observer_(observer),
       wanted_([this](std::string_view key) {
+        if (observer_ != nullptr && !record_.empty() && observer_->Wants(key, record_)) return true;
         if (!chosen_) return !rounds_.empty() || key == tag::kSubmissionBenchmark.name;
         return rounds_.front().Wants(key);
       }),
       malformed_(format_),
-      splitter_(format_) {}
+      splitter_(
+          std::in_place, [this](const MarkedLine& first) { BeginAttempt(first); },
+          [this](const MarkedLine& line) {
+            if (last_attempt_) last_attempt_->Accept({line.number, line.text, line.terminated}, line.text);
+          }) {}
 
 void FormatCheck::Start(const std::vector<Ruleset>& rulesets) {
   for (const Ruleset ruleset : rulesets) rounds_.emplace_back(book_.Select(ruleset, level_));
   RecordReader reader;
   for (const HeldRecord& held : std::exchange(held_, {})) {
-    reader.Read(held.text, format_, wanted_);
-    for (RoundCheck& round : rounds_) round.Accept(reader.event(), held.place());
+    reader.Read(held.text, format_);
+    for (RoundCheck& round : rounds_) round.Accept(reader.event(), {held.line, held.text, held.terminated});
   }
 }
 
@@ -54,12 +61,17 @@ void FormatCheck::Accept(const Place& record, std::string_view line) {
   last_line_ = record.line;
   if (record.text.size() < line.size())
     malformed_.NoteHidden(record, line.substr(0, line.size() - record.text.size()));
+  record_ = record.text;
   const std::optional<ParseFault> fault = reader_.Read(record.text, format_, wanted_);
   if (fault && fault->past_limit) {
     refusal_ = KeptPlace(record).Locate(RecordPastLimit(fault->cause));
     return;
   }
-  if (splitter_) TrackAttempts(fault ? nullptr : &reader_.event(), record, line);
+  const Event* readable = fault ? nullptr : &reader_.event();
+  if (observer_ != nullptr) observer_->Accept(readable, record, format_);
+  // The observer is not asked again when the record is read anew for the round that it has chosen.
+  record_ = {};
+  if (splitter_) splitter_->Accept({record.text, record.line, record.terminated}, readable, format_);
   if (fault) return malformed_.Note(*fault, record);
   any_read_ = true;
   const Event& event = reader_.event();
@@ -93,25 +105,17 @@ void FormatCheck::Route(const Place& record) {
 }
 
 // The last attempt gets a check of its own, as if the log began with it.
-void FormatCheck::TrackAttempts(const Event* event, const Place& record, std::string_view line) {
-  if (!splitter_->Accept(event, record)) {
-    if (last_attempt_) last_attempt_->Accept(record, line);
-    return;
-  }
-  const std::vector<HeldRecord> records = splitter_->TakeRecords();
-  last_attempt_.reset();
-  if (records.empty()) return;
+void FormatCheck::BeginAttempt(const MarkedLine& first) {
+  if (++attempts_.count == 2) attempts_.second.Keep({first.number, first.text});
+  attempts_.last_line = first.number;
   last_attempt_ = std::make_unique<FormatCheck>(book_, candidates_, level_);
   last_attempt_->splitter_.reset();
-  for (const HeldRecord& held : records) last_attempt_->Accept(held.place(), held.text);
 }
 
 int64_t FormatCheck::revision() const {
   return (chosen_ ? rounds_.front().revision() : 0) + std::ssize(malformed_.faults()) + (refusal_ ? 1 : 0) +
          attempts().count - 1;
 }
-
-Attempts FormatCheck::attempts() const { return splitter_ ? splitter_->attempts() : Attempts(); }
 
 Report FormatCheck::Describe() const {
   Report report{
@@ -141,6 +145,7 @@ Report FormatCheck::Certain() const {
 
 Report FormatCheck::Finish() {
   if (!chosen_) Choose();
+  if (splitter_) splitter_->Finish();
   Report report = Describe();
   if (refusal_) {
     report.findings = {*refusal_};

@@ -6,11 +6,13 @@
 #include <string>
 #include <vector>
 
+#include "compliance/reader/record_observer.h"
 #include "compliance/reader/record_reader.h"
 #include "compliance/rules/rule_book.h"
-#include "compliance/training/log/attempts.h"
 #include "compliance/training/log/malformed_records.h"
 #include "compliance/training/log/round_check.h"
+#include "compliance/training/log/run_splitter.h"
+#include "compliance/training/log/second_attempt.h"
 
 namespace mlcomply::compliance {
 
@@ -20,7 +22,8 @@ namespace mlcomply::compliance {
 class FormatCheck {
  public:
   // The book must outlive the check. There is at least one candidate.
-  FormatCheck(const RuleBook& book, std::vector<Ruleset> candidates, int level);
+  FormatCheck(const RuleBook& book, std::vector<Ruleset> candidates, int level,
+              RecordObserver* observer = nullptr);
   FormatCheck(const FormatCheck&) = delete;
   FormatCheck& operator=(const FormatCheck&) = delete;
 
@@ -36,29 +39,35 @@ class FormatCheck {
   // Grows whenever Certain may have a new finding.
   int64_t revision() const;
 
-  // Whether the run's last lifecycle record has come.
-  bool ended() const { return ended_; }
-
-  Attempts attempts() const;
+  const Attempts& attempts() const { return attempts_; }
 
   // Whether the latest records look like a relaunch, which would then be the cause of their findings.
   bool suspects_relaunch() const { return splitter_ && splitter_->suspects_relaunch(); }
 
-  // Call once. The report has no path and no verdict yet.
+  // Judges the log as if it ended here. The report has no path and no verdict yet.
   Report Finish();
 
  private:
+  // It waits for a check that does not exist yet.
+  struct HeldRecord {
+    std::string text;
+    int64_t line;
+    bool terminated;
+  };
+
   void Start(const std::vector<Ruleset>& rulesets);
   void Choose();
   void Route(const Place& record);
-  void TrackAttempts(const Event* event, const Place& record, std::string_view line);
+  void BeginAttempt(const MarkedLine& first);
   Report Describe() const;
 
   const RuleBook& book_;
   const std::vector<Ruleset> candidates_;
   const int level_;
   const LineFormat format_;
+  RecordObserver* const observer_;
   const KeyFilter wanted_;
+  std::string_view record_;  // It is being read.
 
   bool chosen_ = false;
   std::list<RoundCheck> rounds_;
@@ -72,7 +81,8 @@ class FormatCheck {
   RecordReader reader_;
   int64_t last_line_ = 0;
   MalformedRecords malformed_;
-  std::optional<AttemptSplitter> splitter_;  // Empty in the check of a last attempt.
+  std::optional<RunSplitter> splitter_;  // The check of a last attempt has none.
+  Attempts attempts_;
   std::unique_ptr<FormatCheck> last_attempt_;
   std::optional<Finding> refusal_;
 };

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "compliance/reader/record_parser.h"
-#include "logger/tags/tags.h"
 
 namespace mlcomply::compliance {
 namespace {
@@ -23,13 +22,13 @@ std::string_view RoundsThatUse(LineFormat format) {
 }  // namespace
 
 LogCheck::LogCheck(const RuleBook& book, const std::vector<Ruleset>& candidates, int level,
-                   LineObserver observer)
+                   LineObserver observer, RecordObserver* records)
     : observer_(std::move(observer)), scanner_([this](const MarkedLine& line) { Accept(line); }) {
   for (const LineFormat format : kFormats) {
     std::vector<Ruleset> fitting;
     std::ranges::copy_if(candidates, std::back_inserter(fitting),
                          [&](Ruleset each) { return FormatOf(each) == format; });
-    if (!fitting.empty()) checks_[Index(format)].emplace(book, std::move(fitting), level);
+    if (!fitting.empty()) checks_[Index(format)].emplace(book, std::move(fitting), level, records);
   }
 }
 
@@ -49,15 +48,15 @@ void LogCheck::Accept(const MarkedLine& line) {
       MarkerOf(LineFormat::kMllog).starts_with(line.text))
     cut_marker_.emplace(Place{line.number, line.text});
   // Nearly every line is a plain record in a log that has no other format.
-  if (auto& check = checks_[Index(LineFormat::kMllog)]; check && lines_[Index(LineFormat::kMllog)] > 0 &&
-                                                        lines_[Index(LineFormat::kV06)] == 0 &&
-                                                        !line.crowded && line.text.starts_with(":::MLLOG ")) {
+  if (auto& check = checks_[Index(LineFormat::kMllog)];
+      check && lines_[Index(LineFormat::kMllog)] > 0 && lines_[Index(LineFormat::kV06)] == 0 &&
+      !line.may_have_second_marker && line.text.starts_with(":::MLLOG ")) {
     ++lines_[Index(LineFormat::kMllog)];
     return check->Accept({line.number, line.text, line.terminated}, line.text);
   }
   for (const LineFormat format : kFormats) {
-    if (!line.crowded && !line.text.starts_with(MarkerOf(format))) continue;
-    const std::string_view record = line.crowded ? FindRecord(line.text, format) : line.text;
+    if (!line.may_have_second_marker && !line.text.starts_with(MarkerOf(format))) continue;
+    const std::string_view record = line.may_have_second_marker ? FindRecord(line.text, format) : line.text;
     if (record.empty()) continue;
     // 0.6.0's marker begins the later one too. Such a line fails a 0.6.0 log, but does not make it one.
     const bool foreign = format == LineFormat::kV06 && !record.starts_with(":::MLL ");
@@ -82,12 +81,12 @@ std::optional<LineFormat> LogCheck::commonest_format() const {
 }
 
 Finding LogCheck::NoRecords(Ruleset ruleset) const {
-  Finding finding =
-      MakeFinding(RuleId::kNoRecords,
-                  {.message = "the file has no MLPerf record",
-                   .expected = fmt::format("lines with \"{}\"", MarkerOf(FormatOf(ruleset))),
-                   .found = "none",
-                   .help = "turn compliance logging on, and check the file that the run's log went to"});
+  Finding finding = MakeFinding(
+      RuleId::kNoRecords,
+      {.message = "the file has no MLPerf record",
+       .expected = fmt::format("lines with {} after three colons", MarkerOf(FormatOf(ruleset)).substr(3)),
+       .found = "none",
+       .help = "turn compliance logging on, and check the file that the run's log went to"});
   const std::optional<LineFormat> commonest = commonest_format();
   if (beginning_.empty()) {
     finding.message = "the file is empty";
@@ -157,15 +156,6 @@ std::tuple<Severity, std::string, std::string, int64_t> LogCheck::IdentityOf(con
 }
 
 bool LogCheck::WasTaken(const Finding& finding) const { return taken_.contains(IdentityOf(finding)); }
-
-bool LogCheck::ended() const {
-  if (checks_[Index(ChooseFormat())]->ended()) return true;
-  return std::ranges::any_of(kFormats, [&](LineFormat format) {
-    const std::string_view record = FindRecord(scanner_.unfinished(), format);
-    Event event;
-    return !record.empty() && !ParseRecord(record, format, event) && event.key == tag::kRunStop.name;
-  });
-}
 
 Report LogCheck::Finish() {
   scanner_.Finish();

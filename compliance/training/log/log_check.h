@@ -21,7 +21,7 @@ class LogCheck {
  public:
   // The book must outlive the check. The candidates are in its order, and not empty.
   LogCheck(const RuleBook& book, const std::vector<Ruleset>& candidates, int level,
-           LineObserver observer = {});
+           LineObserver observer = {}, RecordObserver* records = nullptr);
 
   void Feed(std::string_view bytes);
 
@@ -40,17 +40,13 @@ class LogCheck {
   // Whether it has returned one like this.
   bool WasTaken(const Finding& finding) const;
 
-  bool inside_record() const { return scanner_.unfinished().find(":::ML") != std::string_view::npos; }
-
-  // Whether run_stop has come, if only on a line that has no end yet.
-  bool ended() const;
-
-  Attempts attempts() const { return checks_[static_cast<size_t>(ChooseFormat())]->attempts(); }
+  const Attempts& attempts() const { return checks_[static_cast<size_t>(ChooseFormat())]->attempts(); }
 
   // The line format of most marked lines, even if no candidate has it. Empty without any.
   std::optional<LineFormat> commonest_format() const;
 
-  // Call once, after the last piece. The report has no path and no verdict yet.
+  // Judges the log as if it ended here. The report has no path and no verdict yet. After it, more lines may
+  // follow, but no more pieces.
   Report Finish();
 
  private:

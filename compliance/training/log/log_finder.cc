@@ -44,11 +44,6 @@ bool HoldsRecords(const std::string& path, bool named_as_log) {
   return found || scanner.oversized_line() != 0;
 }
 
-// They quote the records that they object to.
-bool IsOfficialOutput(const std::string& name) {
-  return name == "compliance_checker.log" || name == "package_checker.log" || name == "rcp_checker.log";
-}
-
 // Empty for a log.
 std::optional<SkippedPath> WhyNoLog(const std::string& path, bool only_results) {
   const auto skip = [&](SkipReason reason, std::string cause) {

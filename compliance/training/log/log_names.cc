@@ -1,18 +1,14 @@
 #include "compliance/training/log/log_names.h"
 
 #include <algorithm>
-#include <cctype>
 #include <filesystem>
 #include <initializer_list>
 #include <string_view>
 
+#include "base/text/strings.h"
+
 namespace mlcomply::compliance {
 namespace {
-
-std::string LowerCase(std::string text) {
-  std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::tolower(c); });
-  return text;
-}
 
 // What follows the last dot, or the whole name.
 std::string Ending(const std::string& name) { return LowerCase(name.substr(name.rfind('.') + 1)); }
@@ -50,6 +46,10 @@ LogName ClassifyLogName(std::string name) {
 bool IsSourceName(const std::string& name) {
   return IsOneOf(Ending(name), {"py", "ipynb", "sh", "sub", "sbatch", "c", "cc", "cpp", "h", "cu", "md",
                                 "rst", "adoc", "html", "yaml", "yml", "patch", "diff"});
+}
+
+bool IsOfficialOutput(const std::string& name) {
+  return name == "compliance_checker.log" || name == "package_checker.log" || name == "rcp_checker.log";
 }
 
 bool IsPowerLogPath(const std::string& path) {

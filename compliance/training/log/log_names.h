@@ -18,6 +18,9 @@ LogName ClassifyLogName(std::string name);
 // Whether a file of this name is a program or a document, which may quote records.
 bool IsSourceName(const std::string& name);
 
+// The official checkers write these, and quote in them the records that they object to.
+bool IsOfficialOutput(const std::string& name);
+
 // power/RUN/node_* or sw_*.
 bool IsPowerLogPath(const std::string& path);
 

@@ -5,65 +5,72 @@
 namespace mlcomply::compliance {
 namespace {
 
-// The ranks of one launch begin within this time of each other; a relaunch comes later.
+// The ranks of one launch begin within this time of each other.
 constexpr double kLaunchMs = 60'000;
+// No round lets a run initialise for longer than this.
+constexpr double kInitialisationMs = 4 * 3'600'000;
 
 }  // namespace
 
-void RelaunchDetector::Accept(const Event& event, const Place& place) {
-  if (relaunch_.line != 0 || event.key.empty()) return;
+RelaunchDetector::Verdict RelaunchDetector::Accept(const Event& event, LineFormat format) {
+  if (event.key.empty()) return Pending();
   const auto is = [&](const auto&... tags) __attribute__((always_inline)) {
-    return (tags.IsNamed(event.key, format_) || ...);
+    return (tags.IsNamed(event.key, format) || ...);
   };
   if (first_key_.empty()) first_key_ = event.key.substr(0, 100);
   if (is(tag::kBlockStart, tag::kEpochStart, tag::kEvalStart, tag::kEvalAccuracy, tag::kEvalError)) {
-    opening_.line = 0;
-    initialised_anew_ = false;
+    opening_.reset();
     trained_ = true;
   } else if (is(tag::kRunStart)) {
-    AcceptRunStart(event, place);
+    return AcceptRunStart(event, format);
   } else if (is(tag::kRunStop) && !stop_ms_) {
     stop_ms_ = event.time_ms;
-    opening_.line = 0;
+    opening_.reset();
   } else if (is(tag::kCacheClear, tag::kInitStart) || event.key.starts_with("submission_") ||
              event.key == first_key_) {
-    AcceptOpening(event, place);
-  } else if (!start_ms_ && !initialised_anew_ && !late_) {
-    opening_.line = 0;
+    return AcceptOpening(event, format);
+  } else if (opening_ && !start_ms_ && !opening_->initialised && !opening_->late) {
+    opening_.reset();
   }
+  return Pending();
 }
 
-void RelaunchDetector::AcceptOpening(const Event& event, const Place& place) {
+// Many logs say whose they are only at their end, and a separate step's cache_clear may be delivered last.
+bool RelaunchDetector::BelongsToStoppedRun(const Event& event) const {
+  if (!stop_ms_ || opening_ || opening_keys_.contains(event.key)) return false;
+  if (event.key != tag::kCacheClear.name) return event.key != tag::kInitStart.name;
+  return event.time_ms <= *stop_ms_ && event.time_ms > start_ms_.value_or(*stop_ms_) - kInitialisationMs;
+}
+
+RelaunchDetector::Verdict RelaunchDetector::AcceptOpening(const Event& event, LineFormat format) {
+  constexpr size_t kMaxKeys = 32;
+  if (BelongsToStoppedRun(event)) return Verdict::kSameRun;
+  if (!stop_ms_ && !opening_ && opening_keys_.size() < kMaxKeys)
+    opening_keys_.insert(event.key.substr(0, 100));
   const bool names_benchmark = event.key == tag::kSubmissionBenchmark.name;
-  if (names_benchmark && initialised_anew_) relaunch_ = opening_;
+  if (names_benchmark && opening_ && opening_->initialised) return Verdict::kNextRun;
   if (!start_ms_ && !named_ms_) {
     if (names_benchmark) named_ms_ = event.time_ms;
-    return;
+    return Verdict::kSameRun;
   }
-  const bool late = event.time_ms > (start_ms_ ? *start_ms_ : *named_ms_) + kLaunchMs;
-  if (opening_.line == 0) {
-    opening_.Keep(place);
-    late_ = late && event.key == first_key_;
-  }
-  if (event.key != tag::kInitStart.name || !late) return;
-  if (start_ms_) relaunch_ = opening_;
-  initialised_anew_ = true;
+  const double since_ms = event.time_ms - (start_ms_ ? *start_ms_ : *named_ms_);
+  const bool late = since_ms > kLaunchMs || (stop_ms_ && start_ms_ && event.time_ms > *stop_ms_);
+  if (!opening_) opening_ = {.late = late && event.key == first_key_};
+  if (!tag::kInitStart.IsNamed(event.key, format) || !late) return Verdict::kUndecided;
+  opening_->initialised = true;
+  return start_ms_ ? Verdict::kNextRun : Verdict::kUndecided;
 }
 
-void RelaunchDetector::AcceptRunStart(const Event& event, const Place& place) {
+RelaunchDetector::Verdict RelaunchDetector::AcceptRunStart(const Event& event, LineFormat format) {
   if (!start_ms_) {
     start_ms_ = event.time_ms;
-    opening_.line = 0;
-    initialised_anew_ = false;
-    return;
+    opening_.reset();
+    return Verdict::kSameRun;
   }
   // Ranks repeat each other's records, but not after training has begun, or much later.
   const bool later = event.time_ms > *start_ms_ + kLaunchMs;
-  if (opening_.line != 0 && (later || (trained_ && format_ != LineFormat::kV05))) {
-    relaunch_ = opening_;
-  } else if (stop_ms_ && event.time_ms > *stop_ms_) {
-    relaunch_.Keep(place);
-  }
+  if (opening_ && (later || (trained_ && format != LineFormat::kV05))) return Verdict::kNextRun;
+  return stop_ms_ && event.time_ms > *stop_ms_ ? Verdict::kNextRun : Pending();
 }
 
 }  // namespace mlcomply::compliance

@@ -1,47 +1,48 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 
-#include "compliance/reader/place.h"
 #include "logger/event.h"
 #include "logger/ruleset.h"
 
 namespace mlcomply::compliance {
 
-// Sees where a job was launched again into the same log. It reads only the keys and times of the records, in
-// the order of the file.
+// Sees where the next run of a job begins. It reads only the keys and times of one run's records, in the
+// order of the file. Every rank may log a run's opening records, and a launcher may deliver them late.
 class RelaunchDetector {
  public:
-  explicit RelaunchDetector(LineFormat format) : format_(format) {}
+  enum class Verdict : uint8_t {
+    kSameRun,    // The record belongs to this run, and so do all that were undecided.
+    kUndecided,  // It may open the next run, or follows one that may.
+    kNextRun,    // The next run has begun, with the first of the undecided records or else with this one.
+  };
 
-  // Does nothing once there is a relaunch.
-  void Accept(const Event& event, const Place& place);
+  Verdict Accept(const Event& event, LineFormat format);
 
-  // Where records that open a log have begun anew, which other ranks may be the cause of. Its line is 0
-  // otherwise.
-  const KeptPlace& opening() const { return opening_; }
-
-  // Whether that opening comes so late that the next records will probably confirm it.
-  bool suspects() const { return opening_.line != 0 && late_; }
-
-  // Where the second attempt begins. Its line is 0 while none is certain.
-  const KeptPlace& relaunch() const { return relaunch_; }
+  // Whether the undecided records come so late that the next ones will probably confirm a relaunch.
+  bool suspects() const { return opening_ && opening_->late; }
 
  private:
-  void AcceptOpening(const Event& event, const Place& place);
-  void AcceptRunStart(const Event& event, const Place& place);
+  struct Opening {
+    bool late = false;
+    bool initialised = false;  // An init_start has come that is too late for this run.
+  };
 
-  LineFormat format_;
+  Verdict AcceptOpening(const Event& event, LineFormat format);
+  Verdict AcceptRunStart(const Event& event, LineFormat format);
+  bool BelongsToStoppedRun(const Event& event) const;
+  Verdict Pending() const { return opening_ ? Verdict::kUndecided : Verdict::kSameRun; }
+
   std::string first_key_;
-  std::optional<double> named_ms_;  // When the log first named its benchmark.
+  std::set<std::string> opening_keys_;  // The run had logged these when it stopped.
+  std::optional<double> named_ms_;      // At this time the log first named its benchmark.
   std::optional<double> start_ms_;
   std::optional<double> stop_ms_;
   bool trained_ = false;
-  bool initialised_anew_ = false;
-  bool late_ = false;
-  KeptPlace opening_;
-  KeptPlace relaunch_;
+  std::optional<Opening> opening_;
 };
 
 }  // namespace mlcomply::compliance

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/text/near_miss.h"
 #include "compliance/training/log/placeholder.h"
@@ -27,6 +28,17 @@ bool IsNameKey(std::string_view key) {
   return key == tag::kSubmissionOrg.name || key == tag::kSubmissionPlatform.name || key == "config_filename";
 }
 
+bool IsQualityKey(std::string_view key) {
+  return key == tag::kEvalAccuracy.name || key == tag::kEvalError.name;
+}
+
+bool HoldsNan(const Value& quality) {
+  const auto is_nan = [](const Value& value) { return std::isnan(value.ToNumber().value_or(0)); };
+  const auto* metrics = quality.As<Value::Object>();
+  return metrics == nullptr ? is_nan(quality)
+                            : std::ranges::any_of(*metrics, is_nan, &Value::Object::value_type::second);
+}
+
 }  // namespace
 
 void RoundCheck::Selection::Make(const Value& value, const Place& at) {
@@ -43,7 +55,8 @@ RoundCheck::RoundCheck(const RoundRules& rules)
 
 bool RoundCheck::Wants(std::string_view key) const {
   return v05_ || engine_.Wants(key) || key == tag::kRunStop.name || key == tag::kSubmissionBenchmark.name ||
-         key == tag::kSubmissionDivision.name || IsNameKey(key);
+         key == tag::kSubmissionDivision.name || IsNameKey(key) || IsQualityKey(key) ||
+         key == tag::kInitCheckpointStep.name;
 }
 
 void RoundCheck::Accept(const Event& event, const Place& place) {
@@ -57,22 +70,41 @@ void RoundCheck::Accept(const Event& event, const Place& place) {
     benchmark_.Make(event.value, place);
     engine_.SelectBenchmark(benchmark());
   }
-  if (IsNameKey(event.key)) NotePlaceholder(event, place);
+  if (IsNameKey(event.key) && IsPlaceholder(std::string(TextOf(&event.value))) &&
+      event.value.As<std::string>() != nullptr)
+    NoteOnce(RuleId::kPlaceholder, event, place, "a placeholder",
+             "log the real name; the log is published as it is");
+  if (IsQualityKey(event.key) && HoldsNan(event.value))
+    NoteOnce(RuleId::kDiverged, event, place, "a sign that the run has diverged",
+             "it will hardly recover; end it, and count it as a run that has failed");
+  if (event.key == tag::kInitCheckpointStep.name && event.value.ToNumber() > 0)
+    NoteOnce(RuleId::kResumedRun, event, place,
+             "a checkpoint, so the run's time leaves out the steps before it",
+             "make a result's runs from the first step on");
   if (event.key == tag::kEvalAccuracy.name && division() != "closed") final_quality_ = KeptValue(event.value);
   engine_.Accept(event, place);
 }
 
-void RoundCheck::NotePlaceholder(const Event& event, const Place& place) {
-  const auto* name = event.value.As<std::string>();
-  if (name == nullptr || !IsPlaceholder(*name) ||
-      std::ranges::count(placeholders_, event.key, &Finding::key) > 0)
-    return;
-  placeholders_.push_back(KeptPlace(place).Locate(
-      MakeFinding(RuleId::kPlaceholder,
-                  {.key = event.key,
-                   .message = fmt::format("{} is {}, which is a placeholder", event.key, Show(event.value)),
-                   .found = Show(event.value),
-                   .help = "log the real name; the log is published as it is"})));
+void RoundCheck::NoteOnce(RuleId rule, const Event& event, const Place& place, std::string_view meaning,
+                          const char* help) {
+  if (std::ranges::count(notes_, event.key, &Finding::key) > 0) return;
+  notes_.push_back(KeptPlace(place).Locate(MakeFinding(
+      rule, {.key = event.key,
+             .message = fmt::format("{} is {}, which is {}", event.key, Show(event.value), meaning),
+             .found = Show(event.value),
+             .help = help})));
+}
+
+// A benchmark whose own rules speak of the checkpoint either starts from one, or fails a resumed run.
+void RoundCheck::AddNotes(std::vector<Finding>& findings) const {
+  const auto rules_on_checkpoint = [&](const RoundRules::Line& line) {
+    return line.rule->key == tag::kInitCheckpointStep.name && line.section->benchmark == benchmark();
+  };
+  for (const Finding& note : notes_) {
+    if (!note.Is(RuleId::kResumedRun) ||
+        (benchmark_.made && std::ranges::none_of(rules().lines(), rules_on_checkpoint)))
+      findings.push_back(note);
+  }
 }
 
 // The written rules let an open run stop wherever it likes, and the official rule files still set it a bound.
@@ -147,7 +179,7 @@ std::vector<Finding> RoundCheck::Certain() const {
   std::vector<Finding> findings =
       engine_.FindingsSoFar([&](const Rule& rule) { return evaluated && IsSetting(rule); });
   if (auto unknown = CheckBenchmark()) findings.insert(findings.begin(), std::move(*unknown));
-  findings.insert(findings.end(), placeholders_.begin(), placeholders_.end());
+  AddNotes(findings);
   SortFindings(findings);
   return findings;
 }
@@ -164,7 +196,7 @@ std::vector<Finding> RoundCheck::Finish() {
   // The open division has no target to speak of: its bounds only keep out nonsense.
   lifecycle_.Finish(division() == "closed" ? engine_.TargetReached() : std::nullopt, engine_.FirstOnTarget(),
                     findings);
-  findings.insert(findings.end(), placeholders_.begin(), placeholders_.end());
+  AddNotes(findings);
   SortFindings(findings);
   return findings;
 }

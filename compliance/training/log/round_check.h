@@ -22,7 +22,7 @@ class RoundCheck {
 
   void Accept(const Event& event, const Place& place);
 
-  // Call once, at the end of the log. The findings are in the order of SortFindings.
+  // Judges the log as if it ended here. The findings are in the order of SortFindings.
   std::vector<Finding> Finish();
 
   // What no later record can put right and, as advice, the settings that are still missing once an
@@ -30,7 +30,7 @@ class RoundCheck {
   std::vector<Finding> Certain() const;
 
   // Grows whenever Certain may have a new finding.
-  int64_t revision() const { return engine_.revision(); }
+  int64_t revision() const { return engine_.revision() + std::ssize(notes_); }
 
   // Call after Finish; see Engine::HasApplied.
   bool HasApplied(const std::string& file) const { return engine_.HasApplied(file); }
@@ -60,7 +60,9 @@ class RoundCheck {
   void AcceptV05(const Event& event, const Place& place);
   void FinishV05();
   std::optional<Finding> CheckBenchmark() const;
-  void NotePlaceholder(const Event& event, const Place& place);
+  void NoteOnce(RuleId rule, const Event& event, const Place& place, std::string_view meaning,
+                const char* help);
+  void AddNotes(std::vector<Finding>& findings) const;
   void ExplainOpenTarget(std::vector<Finding>& findings) const;
 
   const bool v05_;
@@ -68,7 +70,7 @@ class RoundCheck {
   LifecycleCheck lifecycle_;
   Selection division_;
   Selection benchmark_;
-  std::vector<Finding> placeholders_;
+  std::vector<Finding> notes_;
   KeptValue final_quality_;  // Kept only in the open division.
 
   // 0.5.0 takes a log's distinct lines in sorted order. That matters only for the keys that are

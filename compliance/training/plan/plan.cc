@@ -7,6 +7,7 @@
 #include "base/status.h"
 #include "compliance/reader/kept_value.h"
 #include "compliance/training/audit/submission_rules.h"
+#include "compliance/training/jobs/experiments.h"
 #include "compliance/training/log/ruleset_choice.h"
 #include "compliance/training/plan/risk.h"
 #include "logger/tags/tags.h"
@@ -18,13 +19,13 @@ constexpr int64_t kMaxBatch = 1'000'000'000;
 
 std::optional<LeftOut> WhyNotOfPlan(const Run& run, const Plan& plan) {
   const auto differs = [&](LeftOut::Reason reason, std::string_view what, const Value& found) {
-    return LeftOut{run.report.path, reason, fmt::format("its {} is {}", what, Show(found))};
+    return LeftOut{run.source(), reason, fmt::format("its {} is {}", what, Show(found))};
   };
   const Logged* batch = run.First(tag::kGlobalBatchSize.name);
   if (run.report.benchmark != plan.benchmark.name)
     return differs(LeftOut::Reason::kOtherBenchmark, "benchmark", run.report.benchmark);
   if (run.report.division == "open") return differs(LeftOut::Reason::kOtherSettings, "division", "open");
-  if (batch != nullptr && batch->value != Value(plan.batch))
+  if (batch != nullptr && batch->value != Value(*plan.batch))
     return differs(LeftOut::Reason::kOtherSettings, "batch size", batch->value);
   return std::nullopt;
 }
@@ -39,12 +40,19 @@ void TakeFinishedRuns(const Checker& checker, const PlanOptions& options, Plan& 
       plan.finished.push_back(std::move(run));
     }
   }
+  const Benchmark benchmark = DescribeBenchmark(checker.book(), outputs.ruleset, plan.benchmark.name);
+  const Value::Object settings = CommonestSettings(plan.finished, benchmark);
+  std::erase_if(plan.finished, [&](const Run& run) {
+    const std::optional<std::string> conflict = DescribeConflict(SettingsOf(run, benchmark), settings);
+    if (conflict) plan.left_out.push_back({run.source(), LeftOut::Reason::kOtherSettings, *conflict});
+    return conflict.has_value();
+  });
   if (!plan.finished.empty()) {
     plan.ruleset = outputs.ruleset;
     return;
   }
   throw Error(fmt::format("no log is a finished run of {} at batch size {}{}; give such logs, or none",
-                          plan.benchmark.name, plan.batch, QuoteLeftOut(plan.left_out)));
+                          plan.benchmark.name, *plan.batch, QuoteLeftOut(plan.left_out)));
 }
 
 void LocateLimit(const EvaluationSchedule& schedule, double limit, Plan& plan) {
@@ -57,8 +65,12 @@ void LocateLimit(const EvaluationSchedule& schedule, double limit, Plan& plan) {
 }
 
 void ConsultReference(const ReferencePoints& points, const RcpOptions& options, Plan& plan) {
-  const auto batch = static_cast<double>(plan.batch);
   const RcpCurve& curve = plan.curve.emplace(points, plan.benchmark, options.prune, options.convex);
+  for (const RcpPoint& point : curve.points())
+    plan.points.push_back(
+        {point, std::ranges::find(points.batches, point.batch, &ReferenceRuns::batch)->hyperparameters});
+  if (!plan.batch) return;
+  const auto batch = static_cast<double>(*plan.batch);
   plan.reference = curve.At(batch);
   plan.covered = plan.reference && batch >= curve.points().front().batch;
   for (const RcpPoint& point : curve.Around(batch)) plan.nearest.push_back(point.batch);
@@ -71,7 +83,7 @@ void ConsultReference(const ReferencePoints& points, const RcpOptions& options, 
 std::vector<double> ReferenceRunsAt(const ReferencePoints& points, const Plan& plan) {
   std::vector<double> runs;
   if (!plan.reference) return runs;
-  for (const RcpPoint& point : plan.curve->Around(static_cast<double>(plan.batch))) {
+  for (const RcpPoint& point : plan.curve->Around(static_cast<double>(*plan.batch))) {
     for (const double progress :
          std::ranges::find(points.batches, point.batch, &ReferenceRuns::batch)->progress)
       runs.push_back(progress * (plan.reference->mean / point.mean));
@@ -89,11 +101,12 @@ double RiskOf(const ReferencePoints& points, const Plan& plan) {
 
 }  // namespace
 
-Plan MakePlan(const Checker& checker, const std::string& benchmark, int64_t batch,
+Plan MakePlan(const Checker& checker, const std::string& benchmark, std::optional<int64_t> batch,
               const PlanOptions& options) {
-  if (batch < 1 || batch > kMaxBatch)
+  if (!batch && !options.logs.empty()) throw Error("give --batch, to say which of the logs' runs count");
+  if (batch && (*batch < 1 || *batch > kMaxBatch))
     throw Error(
-        fmt::format("the batch size is {}; give the global batch size, from 1 to {}", batch, kMaxBatch));
+        fmt::format("the batch size is {}; give the global batch size, from 1 to {}", *batch, kMaxBatch));
   Plan plan{.ruleset = NewestRulesetWith(checker, benchmark), .benchmark = {benchmark}, .batch = batch};
   if (!options.logs.empty()) TakeFinishedRuns(checker, options, plan);
   const RuleBook& book = checker.book();
@@ -116,7 +129,7 @@ Plan MakePlan(const Checker& checker, const std::string& benchmark, int64_t batc
   }
   if (!options.rcp.custom.empty()) points.batches = options.rcp.custom;
   if (!points.batches.empty()) ConsultReference(points, options.rcp, plan);
-  plan.passed = plan.requirements.batch_condition.empty() && (!plan.curve || plan.reference);
+  plan.passed = plan.requirements.batch_condition.empty() && (!batch || !plan.curve || plan.reference);
   if (plan.finished.empty()) return plan;
   plan.finished = ChooseRuns(std::move(plan.finished), plan.benchmark, plan.left_out);
   plan.risk = plan.passed ? RiskOf(points, plan) : 1;

@@ -22,13 +22,19 @@ struct PlannedEvaluation {
   double progress;
 };
 
+struct PlannedPoint {
+  RcpPoint point;
+  Value::Object hyperparameters;  // The reference runs had these, as far as they are known.
+};
+
 struct Plan {
   Ruleset ruleset{};
   Benchmark benchmark{};
-  int64_t batch = 0;
+  std::optional<int64_t> batch{};  // Without one, the plan has only what holds for all.
   Requirements requirements{};
 
   std::optional<RcpCurve> curve{};  // Empty if the benchmark has no convergence test.
+  std::vector<PlannedPoint> points{};
   // What `score` tests against. Below the reference's batch sizes that is the smallest, and above there is
   // none.
   std::optional<RcpPoint> reference{};
@@ -39,7 +45,7 @@ struct Plan {
   std::optional<PlannedEvaluation> last_too_early{};
   std::optional<PlannedEvaluation> first_allowed{};
 
-  std::vector<Run> finished{};
+  std::vector<Run> finished{};  // Those that have died are among them.
   std::vector<LeftOut> left_out{};
   std::optional<double> risk{};  // That the whole set fails.
 
@@ -48,7 +54,7 @@ struct Plan {
 
 // Without a ruleset in the checker, the round is that of the logs, or else the benchmark's newest. Throws an
 // Error for an unknown benchmark, and for logs of which none is a finished run of this plan.
-Plan MakePlan(const Checker& checker, const std::string& benchmark, int64_t batch,
+Plan MakePlan(const Checker& checker, const std::string& benchmark, std::optional<int64_t> batch,
               const PlanOptions& options = {});
 
 }  // namespace mlcomply::compliance

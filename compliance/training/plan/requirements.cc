@@ -30,9 +30,9 @@ bool ConstrainsValue(const Rule& rule) {
 // Plays a log that holds the batch size and each value that follows from it.
 class SettingSolver {
  public:
-  SettingSolver(const RoundRules& rules, int64_t batch) : rules_(rules), history_(rules) {
+  SettingSolver(const RoundRules& rules, std::optional<int64_t> batch) : rules_(rules), history_(rules) {
     Log(std::string(tag::kSubmissionDivision.name), "closed");
-    Log(std::string(tag::kGlobalBatchSize.name), batch);
+    if (batch) Log(std::string(tag::kGlobalBatchSize.name), *batch);
   }
 
   const Value* Known(std::string_view key) const { return known_.Find(key); }
@@ -113,7 +113,7 @@ class SettingSolver {
 void AddKey(const Rule& rule, bool replaced, Requirements& requirements) {
   const bool counted = rule.at_least > 0 || (rule.count != Count::kAny && rule.count != Count::kNever);
   if (!counted || !rule.advice.empty() || (replaced && rule.or_keys.empty())) return;
-  std::vector<std::string> choices = {rule.gathering ? rule.gathering->key : rule.key};
+  std::vector<std::string> choices = {rule.aggregation ? rule.aggregation->key : rule.key};
   choices.insert(choices.end(), rule.or_keys.begin(), rule.or_keys.end());
   if (std::ranges::count(requirements.keys, choices) == 0) requirements.keys.push_back(std::move(choices));
 }
@@ -121,7 +121,7 @@ void AddKey(const Rule& rule, bool replaced, Requirements& requirements) {
 void AddSetting(const Rule& rule, const SettingSolver& solver, Requirements& requirements) {
   const Value* known = solver.Known(rule.key);
   if (rule.key == tag::kSubmissionDivision.name) return;
-  if (rule.key == tag::kGlobalBatchSize.name) {
+  if (rule.key == tag::kGlobalBatchSize.name && known != nullptr) {
     if (rule.advice.empty() && solver.Applies(rule) && solver.CanCompute(rule) &&
         !solver.Allows(rule, *known))
       requirements.batch_condition = solver.Describe(rule);
@@ -149,7 +149,8 @@ double EvaluationSchedule::At(int64_t number) const {
   return point == std::trunc(point) ? point : Rounded(point);
 }
 
-Requirements RequirementsAt(const RoundRules& rules, const std::string& benchmark, int64_t batch) {
+Requirements RequirementsAt(const RoundRules& rules, const std::string& benchmark,
+                            std::optional<int64_t> batch) {
   const std::vector<ApplicableRule> applicable = ApplicableRules(rules, benchmark, "closed");
   SettingSolver solver(rules, batch);
   // One value may follow from another that a later rule fixes.

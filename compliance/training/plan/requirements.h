@@ -32,6 +32,7 @@ struct Requirements {
   std::string batch_condition{};  // What the batch size must be; empty unless it is not.
 };
 
-Requirements RequirementsAt(const RoundRules& rules, const std::string& benchmark, int64_t batch);
+Requirements RequirementsAt(const RoundRules& rules, const std::string& benchmark,
+                            std::optional<int64_t> batch);
 
 }  // namespace mlcomply::compliance

@@ -9,10 +9,13 @@ cc_library(
         "//base:status",
         "//base/files",
         "//base/json:reader",
+        "//base/text",
         "//compliance/reader",
+        "//compliance/submission",
         "//compliance/training/jobs",
         "//compliance/training/log",
         "//compliance/training/score",
         "//logger:tags",
+        "//tools/vendor:fmt",
     ],
 )

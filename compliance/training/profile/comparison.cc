@@ -1,11 +1,15 @@
 #include "compliance/training/profile/comparison.h"
 
+#include <fmt/format.h>
+
 #include <filesystem>
 
 #include "base/files/folder.h"
 #include "base/files/relative_path.h"
 #include "base/json/json_file.h"
 #include "base/status.h"
+#include "base/text/figures.h"
+#include "base/text/strings.h"
 #include "compliance/training/jobs/system_line.h"
 #include "compliance/training/log/ruleset_choice.h"
 #include "compliance/training/score/scorer.h"
@@ -35,6 +39,7 @@ Profile MeanProfile(std::vector<Profile> runs) {
   std::ranges::stable_sort(runs, {}, [](const Profile& run) { return run.seconds.run; });
   Profile mean = runs[runs.size() / 2];
   mean.runs = std::move(paths);
+  mean.number = 0;
   for (const auto part : {&Durations::init, &Durations::run, &Durations::eval, &Durations::overlapped_eval})
     mean.seconds.*part = MeanOf(runs, [&](const Profile& run) { return run.seconds.*part; });
   if (mean.seconds.run) mean.seconds.train = *mean.seconds.run - mean.seconds.eval.value_or(0);
@@ -57,7 +62,9 @@ Profile ProfileOfResult(const Checker& checker, const std::string& folder, const
   const Checker fixed = CheckerFor(checker, result.ruleset);
   std::vector<Profile> kept;
   for (const ScoredRun& run : result.runs) {
-    if (run.fate == Fate::kKept) kept.push_back(ReadProfile(fixed, run.report.path));
+    if (run.fate != Fate::kKept) continue;
+    std::vector<Profile> profiles = ReadProfiles(fixed, run.report.path);
+    kept.push_back(std::move(run.number > 0 ? profiles.at(run.number - 1) : profiles.back()));
   }
   Profile mean = MeanProfile(std::move(kept));
   mean.path = folder;
@@ -66,32 +73,16 @@ Profile ProfileOfResult(const Checker& checker, const std::string& folder, const
   return mean;
 }
 
-// From the submission that holds the log, or else from the log itself. Null if neither describes the system.
-Value SystemOf(const Profile& profile) {
-  const std::string& log = profile.runs.empty() ? profile.path : profile.runs.front();
-  if (std::error_code ignored; !fs::is_regular_file(log, ignored)) return {};
-  fs::path system = FolderAbove(FolderAbove(log));
-  if (profile.ruleset.usage == Usage::kHpc) system = system.parent_path();
-  const fs::path file =
-      system.parent_path().parent_path() / "systems" / (system.filename().string() + ".json");
-  Value description;
-  const bool described = system.parent_path().filename() == "results" && PathExists(file) &&
-                         !ParseJsonObject(ReadRawBeginning(file, kMaxJsonFileBytes + 1), description);
-  return described ? description : ReadSystemLine(log);
+Profile ProfileOfLog(const Checker& checker, const std::string& path) {
+  std::vector<Profile> runs = ReadProfiles(checker, path);
+  if (runs.size() > 1)
+    throw Error(
+        fmt::format("{0}: it holds {1}; name one, as in {0}#1", path, Counted(std::ssize(runs), "run")));
+  return std::move(runs[0]);
 }
 
-std::vector<SettingDifference> Differences(const Value& a, const Value& b) {
-  std::vector<SettingDifference> differences;
-  if (a.is_null() || b.is_null()) return differences;
-  for (const auto& [key, value] : *a.As<Value::Object>()) {
-    const Value* other = b.Find(key);
-    if (other == nullptr || *other != value)
-      differences.push_back({key, value, other != nullptr ? *other : Value()});
-  }
-  for (const auto& [key, value] : *b.As<Value::Object>()) {
-    if (a.Find(key) == nullptr) differences.push_back({key, {}, value});
-  }
-  return differences;
+Value SystemOf(const Profile& profile) {
+  return DescriptionOfSystem(profile.runs.empty() ? profile.path : profile.runs.front(), profile.ruleset);
 }
 
 std::string WhyNoGap(const Profile& a, const Profile& b) {
@@ -119,10 +110,22 @@ TimeGap GapBetween(const Profile& a, const Profile& b) {
 
 }  // namespace
 
+Value DescriptionOfSystem(const std::string& log, Ruleset ruleset) {
+  if (std::error_code ignored; !fs::is_regular_file(log, ignored)) return {};
+  fs::path system = FolderAbove(FolderAbove(log));
+  if (ruleset.usage == Usage::kHpc) system = system.parent_path();
+  const fs::path file =
+      system.parent_path().parent_path() / "systems" / (system.filename().string() + ".json");
+  Value description;
+  const bool described = system.parent_path().filename() == "results" && PathExists(file) &&
+                         !ParseJsonObject(ReadRawBeginning(file, kMaxJsonFileBytes + 1), description);
+  return described ? description : ReadSystemLine(log);
+}
+
 Comparison Compare(const Checker& checker, const std::string& a, const std::string& b,
                    const ReadingOptions& options) {
   const auto read = [&](const std::string& path) {
-    return IsFolder(path) ? ProfileOfResult(checker, path, options) : ReadProfile(checker, path);
+    return IsFolder(path) ? ProfileOfResult(checker, path, options) : ProfileOfLog(checker, path);
   };
   if (a == "-" && b == "-") throw Error("-: standard input can be read only once");
   Comparison comparison{read(a), read(b)};

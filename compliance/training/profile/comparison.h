@@ -5,16 +5,11 @@
 #include <string>
 #include <vector>
 
+#include "compliance/submission/answers.h"
 #include "compliance/training/profile/profile.h"
 #include "compliance/training/score/run.h"
 
 namespace mlcomply::compliance {
-
-struct SettingDifference {
-  std::string key;
-  Value a;  // Null if that side does not have the key.
-  Value b;
-};
 
 // The seconds by which B is slower than A, by cause. The parts add up to `total`.
 //
@@ -41,5 +36,9 @@ struct Comparison {
 // Throws an Error if one cannot be read, or a result has no score.
 Comparison Compare(const Checker& checker, const std::string& a, const std::string& b,
                    const ReadingOptions& options = {});
+
+// It comes from the submission that holds the log, or else from the log itself. It is null if neither has
+// one.
+Value DescriptionOfSystem(const std::string& log, Ruleset ruleset);
 
 }  // namespace mlcomply::compliance

@@ -1,11 +1,16 @@
 #include "compliance/training/profile/profile.h"
 
+#include <fmt/format.h>
 #include <cmath>
+#include <deque>
 #include <map>
 
+#include "base/files/folder.h"
 #include "base/status.h"
+#include "base/text/figures.h"
+#include "base/text/strings.h"
 #include "compliance/reader/kept_value.h"
-#include "compliance/reader/record_parser.h"
+#include "compliance/training/log/each_run.h"
 #include "logger/tags/tags.h"
 
 namespace mlcomply::compliance {
@@ -20,25 +25,31 @@ std::optional<double> FiniteNumber(const Value* value) {
   return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
-// Gathers the records of one line format. What they mean is settled at the end, when the benchmark is known.
-class ProfileReader {
+// Gathers the records of one run. What they mean is settled at the end, when the benchmark is known.
+class ProfileReader : public RecordObserver {
  public:
-  void Accept(std::string_view record, LineFormat format) {
-    if (ParseRecord(record, format, event_)) return;
-    if (event_.key == tag::kRunStop.name && status_.is_null()) {
-      if (const Value* status = event_.metadata.Find("status")) status_ = KeptValue(*status).value();
+  bool Wants(std::string_view /*key*/, std::string_view /*record*/) override { return true; }
+
+  // Lines of an older format that a job prints beside its records are left out.
+  void Accept(const Event* record, const Place& /*place*/, LineFormat format) override {
+    if (record == nullptr || format < format_) return;
+    if (format > format_) *this = {};
+    format_ = format;
+    const Event& event = *record;
+    if (event.key == tag::kRunStop.name && status_.is_null()) {
+      if (const Value* status = event.metadata.Find("status")) status_ = KeptValue(*status).value();
     }
-    if (timeline_.Add(event_.key, event_.time_ms)) return;
-    if (event_.key == tag::kEvalAccuracy.name || event_.key == tag::kEvalError.name) {
+    if (timeline_.Add(event.key, event.time_ms)) return;
+    if (event.key == tag::kEvalAccuracy.name || event.key == tag::kEvalError.name) {
       if (evaluations_.size() == kMaxEvaluations) return;
-      evaluations_.push_back({.key = event_.key,
-                              .time_ms = event_.time_ms,
-                              .value = KeptValue(event_.value).value(),
-                              .metadata = Scalars(event_.metadata)});
-    } else if (const auto known = keys_.find(event_.key); known != keys_.end()) {
-      known->second.varies = known->second.varies || !known->second.first.Equals(event_.value);
-    } else if (!event_.value.is_null() && keys_.size() < kMaxKeys && event_.key.size() <= kMaxKeyBytes) {
-      order_.emplace_back(keys_.emplace(event_.key, Key{KeptValue(event_.value)}).first->first);
+      evaluations_.push_back({.key = event.key,
+                              .time_ms = event.time_ms,
+                              .value = KeptValue(event.value).value(),
+                              .metadata = Scalars(event.metadata)});
+    } else if (const auto known = keys_.find(event.key); known != keys_.end()) {
+      known->second.varies = known->second.varies || !known->second.first.Equals(event.value);
+    } else if (!event.value.is_null() && keys_.size() < kMaxKeys && event.key.size() <= kMaxKeyBytes) {
+      order_.emplace_back(keys_.emplace(event.key, Key{KeptValue(event.value)}).first->first);
     }
   }
 
@@ -105,12 +116,12 @@ class ProfileReader {
       return;
     }
     const Value* metric = benchmark.gathered != nullptr
-                              ? event.metadata.Find(benchmark.gathered->gathering->named.member)
+                              ? event.metadata.Find(benchmark.gathered->aggregation->named.member)
                               : nullptr;
     add(metric != nullptr && metric->As<std::string>() != nullptr ? *metric->As<std::string>() : "", quality);
   }
 
-  Event event_;
+  LineFormat format_ = LineFormat::kV05;
   Timeline timeline_;
   Value status_;
   std::map<std::string, Key, std::less<>> keys_;
@@ -124,23 +135,31 @@ std::optional<double> Profile::throughput() const {
   return progress > 0 && seconds.train > 0 ? std::optional(*progress / *seconds.train) : std::nullopt;
 }
 
-Profile ReadProfile(const Checker& checker, const std::string& log) {
-  std::map<LineFormat, ProfileReader> readers;
-  const Report report = checker.CheckFile(log, [&](const MarkedLine& line) {
-    for (const LineFormat format : {LineFormat::kMllog, LineFormat::kV06, LineFormat::kV05}) {
-      const std::string_view record = FindRecord(line.text, format);
-      if (!record.empty()) return readers[format].Accept(record, format);
-    }
-  });
-  if (report.records == 0)
+std::vector<Profile> ReadProfiles(const Checker& checker, const std::string& path) {
+  const size_t mark = PathExists(path) ? std::string::npos : path.rfind('#');
+  const size_t wanted =
+      mark == std::string::npos ? 0 : ParseNumber<size_t>(path.substr(mark + 1)).value_or(0);
+  const std::string log = wanted > 0 ? path.substr(0, mark) : path;
+  std::deque<ProfileReader> readers;
+  const std::vector<RunInFile> runs =
+      CheckEachRun(checker, log, [&]() -> RecordObserver& { return readers.emplace_back(); });
+  if (runs.back().report.records == 0)
     throw Error(log + ": it has no MLPerf records that can be read; `mlcomply check` on it says why");
-  Profile profile{.path = log,
-                  .ruleset = report.ruleset,
-                  .benchmark = DescribeBenchmark(checker.book(), report.ruleset, report.benchmark),
-                  .division = report.division,
-                  .passed = report.passed};
-  readers[FormatOf(report.ruleset)].Fill(profile);
-  return profile;
+  if (wanted > runs.size())
+    throw Error(fmt::format("{}: it holds {}; name one of those", log, Counted(std::ssize(runs), "run")));
+  std::vector<Profile> profiles;
+  for (size_t i = 0; i < runs.size(); ++i) {
+    if (wanted > 0 && i + 1 != wanted) continue;
+    const Report& report = runs[i].report;
+    readers[i].Fill(profiles.emplace_back(
+        Profile{.path = log,
+                .number = runs.size() > 1 ? static_cast<int>(i) + 1 : 0,
+                .ruleset = report.ruleset,
+                .benchmark = DescribeBenchmark(checker.book(), report.ruleset, report.benchmark),
+                .division = report.division,
+                .passed = report.passed}));
+  }
+  return profiles;
 }
 
 }  // namespace mlcomply::compliance

@@ -23,6 +23,7 @@ struct Profile {
   std::optional<double> throughput() const;
 
   std::string path{};
+  int number = 0;  // It counts the runs of the file from 1, and is 0 if there is no other.
   Ruleset ruleset{};
   Benchmark benchmark{};
   std::string division{};
@@ -42,7 +43,8 @@ struct Profile {
   double scaling = 1;
 };
 
-// Reads the log once; "-" is standard input. Throws an Error if it cannot be read or has no records.
-Profile ReadProfile(const Checker& checker, const std::string& log);
+// Gives one for each run. It reads the log once, and "-" is standard input. Throws an Error if it cannot be
+// read or has no records. The path may end in #N, for one of the runs in a job's output.
+std::vector<Profile> ReadProfiles(const Checker& checker, const std::string& path);
 
 }  // namespace mlcomply::compliance

@@ -9,9 +9,11 @@ cc_library(
         "//base:parallel",
         "//base:status",
         "//base/files",
+        "//compliance/submission",
         "//compliance/training/audit",
-        "//compliance/training/jobs",
         "//compliance/training/log",
+        "//compliance/training/profile",
+        "//compliance/training/score",
         "//tools/vendor:fmt",
     ],
 )

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "compliance/training/audit/audit.h"
-#include "compliance/training/jobs/fingerprint.h"
 
 namespace mlcomply::compliance {
 

@@ -1,13 +1,13 @@
 #include "compliance/training/round/round.h"
 
 #include <filesystem>
-#include <map>
 #include <mutex>
 #include <optional>
 
 #include "base/files/folder.h"
 #include "base/parallel.h"
 #include "base/status.h"
+#include "compliance/training/log/common_round.h"
 #include "compliance/training/log/ruleset_choice.h"
 #include "compliance/training/round/repeated_runs.h"
 
@@ -49,6 +49,11 @@ void ListRound(const std::string& folder, size_t argument, std::vector<Entry>& e
     if (!is_on_top(path)) continue;
     if (IsSubmission(path)) {
       entries.push_back({path, argument});
+    } else if (IsRoundFolder(path)) {
+      entries.push_back({.path = path,
+                         .argument = argument,
+                         .error = path + ": it holds a submission one level too deep, which the official "
+                                         "tools do not see; move that up"});
     } else {
       round.skipped.push_back({path, SkipReason::kNoRecords, R"(it has no folder "results" or "systems")"});
     }
@@ -97,20 +102,13 @@ bool IsDated(const Audit& audit) {
   });
 }
 
-// A submission may consist of runs from earlier rounds, but not from later ones.
 std::optional<Ruleset> InferRuleset(const std::vector<Entry*>& entries) {
-  std::map<Usage, int> submissions;
+  std::vector<Suggestion> suggestions;
   for (const Entry* entry : entries) {
-    if (entry->audit) ++submissions[entry->audit->ruleset.usage];
+    if (entry->audit) suggestions.push_back({entry->audit->ruleset, IsDated(*entry->audit) ? 1 : 0});
   }
-  const auto weight = [&](const Audit& audit) {
-    return std::tuple(submissions[audit.ruleset.usage], IsDated(audit), audit.ruleset.round);
-  };
-  const Audit* best = nullptr;
-  for (const Entry* entry : entries) {
-    if (entry->audit && (best == nullptr || weight(*entry->audit) > weight(*best))) best = &*entry->audit;
-  }
-  return best == nullptr ? std::nullopt : std::optional(best->ruleset);
+  const std::optional<Suggestion> common = CommonRound(std::move(suggestions), 2);
+  return common ? std::optional(common->ruleset) : std::nullopt;
 }
 
 // Audits again those that were taken for another round than the rest.

@@ -26,7 +26,7 @@ struct RoundAudit {
 bool IsRoundFolder(const std::string& folder);
 
 // Audits each path, which is a submission or a round's folder. All submissions of a round's folder are held
-// to one ruleset: the checker's, or else the newest that any of their logs suggests. Runs that stand in two
+// to one ruleset: the checker's, or else the newest that two of them suggest. Runs that stand in two
 // submissions, or in a previous one, get advice. Throws an Error if a previous folder cannot be read.
 RoundAudit AuditRound(const Checker& checker, const std::vector<std::string>& paths,
                       const RoundOptions& options = {});

@@ -1,5 +1,7 @@
 #include "compliance/training/score/benchmark.h"
 
+#include "logger/tags/tags.h"
+
 namespace mlcomply::compliance {
 namespace {
 
@@ -17,10 +19,10 @@ std::optional<double> TellingBound(const Condition& condition) {
 }
 
 void TakeTarget(const Rule& rule, Benchmark& benchmark) {
-  benchmark.quality_key = rule.gathering ? rule.gathering->key : rule.key;
-  if (rule.gathering) {
+  benchmark.quality_key = rule.aggregation ? rule.aggregation->key : rule.key;
+  if (rule.aggregation) {
     benchmark.gathered = &rule;
-    benchmark.progress = rule.gathering->by.member;
+    benchmark.progress = rule.aggregation->by.member;
   }
   for (const Condition& condition : rule.target) {
     if (const auto bound = TellingBound(condition))
@@ -29,6 +31,13 @@ void TakeTarget(const Rule& rule, Benchmark& benchmark) {
 }
 
 }  // namespace
+
+bool Benchmark::IsHyperparameter(std::string_view key) const {
+  // A log may count in these what the run has used.
+  if (key == tag::kSeed.name || key == tag::kTrainSamples.name || key == tag::kEvalSamples.name) return false;
+  return settings.contains(key) || key.starts_with("opt_") || key == tag::kGlobalBatchSize.name ||
+         key == tag::kGradientAccumulationSteps.name;
+}
 
 Benchmark DescribeBenchmark(const RuleBook& book, Ruleset ruleset, std::string_view name) {
   Benchmark benchmark{.name = std::string(name)};

@@ -16,6 +16,9 @@ struct QualityTarget {
 
 // What the rules of one round say about scoring a benchmark.
 struct Benchmark {
+  // Whether all runs of a result must agree on this key.
+  bool IsHyperparameter(std::string_view key) const;
+
   std::string name{};
   int runs = 0;  // 0 if the round has no such benchmark, or its file does not say.
   int trimmed = 1;

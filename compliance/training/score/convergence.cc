@@ -97,8 +97,8 @@ void ConvergenceReader::AcceptEvaluation(const Event& event, const Place& place)
         place,
         fmt::format("it takes this record for an evaluation, and finds no number {} in its metadata", unit_));
   if (gathered_ == nullptr || std::isnan(*latest_)) return;
-  const Value* metric = MemberOf(event, gathered_->gathering->named);
-  if (metric == nullptr) return Fault(place, "the evaluation has no " + gathered_->gathering->named.member);
+  const Value* metric = MemberOf(event, gathered_->aggregation->named);
+  if (metric == nullptr) return Fault(place, "the evaluation has no " + gathered_->aggregation->named.member);
   const auto* name = metric->As<std::string>();
   const auto is_judged = [&](const Condition& condition) {
     return name != nullptr && condition.subject.member == *name;

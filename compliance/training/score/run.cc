@@ -1,160 +1,65 @@
 #include "compliance/training/score/run.h"
 
-#include <cmath>
+#include <bit>
+#include <deque>
 #include <filesystem>
 
 #include "base/files/folder.h"
-#include "base/json/writer.h"
 #include "base/parallel.h"
 #include "base/status.h"
-#include "compliance/reader/kept_value.h"
-#include "compliance/reader/record_reader.h"
-#include "compliance/training/score/reference_points.h"
-#include "logger/tags/tags.h"
+#include "compliance/training/log/common_round.h"
+#include "compliance/training/log/ruleset_choice.h"
+#include "compliance/training/score/run_reader.h"
 
 namespace mlcomply::compliance {
 namespace {
 
-constexpr size_t kMaxKeys = 500;
-constexpr size_t kMaxKeyBytes = 200;
-constexpr size_t kMaxPathBytes = 500;
-constexpr size_t kMaxSeeds = 100'000;
-constexpr size_t kMaxMetrics = 4;
-
-class RunReader {
- public:
-  RunReader(const Checker& checker, bool from_samples)
-      : checker_(checker),
-        convergence_(from_samples),
-        official_convergence_(from_samples, KeyMatch::kAnywhere) {
-    for (const LineFormat format : {LineFormat::kMllog, LineFormat::kV06, LineFormat::kV05}) {
-      if (std::ranges::count(checker.candidates(), format, FormatOf) > 0) formats_.push_back(format);
-    }
+std::vector<Run> ReadEachRun(const Checker& checker, const std::string& path, bool from_samples) {
+  std::deque<RunReader> readers;
+  std::vector<RunInFile> found = CheckEachRun(
+      checker, path, [&]() -> RecordObserver& { return readers.emplace_back(checker, from_samples); });
+  std::vector<Run> runs;
+  for (size_t i = 0; i < found.size(); ++i) {
+    Run& run = runs.emplace_back(readers[i].Finish(std::move(found[i].report)));
+    run.number = found.size() > 1 ? static_cast<int>(i) + 1 : 0;
+    run.records = found[i].records;
+    run.followed = i + 1 < found.size();
   }
+  return runs;
+}
 
-  void Accept(const MarkedLine& line) {
-    for (const LineFormat format : formats_) {
-      const bool alone = !line.crowded && line.text.starts_with(MarkerOf(format));
-      const std::string_view record = alone ? line.text : FindRecord(line.text, format);
-      if (!record.empty()) return Accept({line.number, record}, format);
-    }
-  }
-
-  Run Finish(Report report) {
-    run_.report = std::move(report);
-    run_.unit = benchmark_.progress;
-    run_.convergence = convergence_.convergence();
-    run_.official_convergence = official_convergence_.convergence();
-    return std::move(run_);
-  }
-
- private:
-  const Event& event() const { return reader_.event(); }
-
-  bool IsNew(std::string_view key) const {
-    return run_.first_records.size() < kMaxKeys && key.size() <= kMaxKeyBytes &&
-           !run_.first_records.contains(key);
-  }
-
-  void Accept(const Place& place, LineFormat format) {
-    const bool tested = convergence_.Wants(place.text);
-    const auto wanted = [&](std::string_view key) { return tested || key == tag::kSeed.name || IsNew(key); };
-    const bool readable = !reader_.Read(place.text, format, std::cref(wanted));
-    if (readable) Note(place, format);
-    if (!tested || format != LineFormat::kMllog) return;
-    convergence_.Accept(readable ? &event() : nullptr, place);
-    official_convergence_.Accept(readable ? &event() : nullptr, place);
-  }
-
-  void Note(const Place& place, LineFormat format) {
-    const std::string& key = event().key;
-    const auto logged = [&] {
-      return Logged{KeptValue(event().value).value(), KeptPlace(place),
-                    event().file.size() <= kMaxPathBytes ? event().file : "", event().line};
-    };
-    if (IsNew(key)) run_.first_records.emplace(key, logged());
-    // As in the official summarizer, a repeat of run_start moves the start.
-    if (key == tag::kRunStart.name && !(run_.start_ms && run_.stop_ms)) run_.start_ms = event().time_ms;
-    if (key == tag::kRunStop.name && !(run_.start_ms && run_.stop_ms)) run_.stop_ms = event().time_ms;
-    if (key == tag::kSubmissionBenchmark.name) NoteBenchmark(format);
-    if (key == tag::kEvalAccuracy.name || key == tag::kEvalError.name) NoteEvaluation();
-    if (key == tag::kSeed.name && run_.seeds.size() < kMaxSeeds) {
-      const Value* file = event().metadata.Find("file");
-      const Value* line = event().metadata.Find("lineno");
-      const bool located = file != nullptr && line != nullptr;
-      run_.seeds.push_back({logged(), located ? ToJson(KeptValue(Value::Array{*file, *line}).value()) : ""});
-    }
-  }
-
-  void NoteBenchmark(LineFormat format) {
-    const auto* name = event().value.As<std::string>();
-    if (name == nullptr || *name == benchmark_.name) return;
-    std::vector<Ruleset> fitting;
-    std::ranges::copy_if(checker_.candidates(), std::back_inserter(fitting),
-                         [&](Ruleset each) { return FormatOf(each) == format; });
-    const Ruleset ruleset = checker_.book().Infer(fitting, *name, event().time_ms);
-    benchmark_ = DescribeBenchmark(checker_.book(), ruleset, *name);
-    for (ConvergenceReader* reader : {&convergence_, &official_convergence_})
-      reader->SetBenchmark(benchmark_, checker_.book().Select(ruleset, 2), AllowsTrainSamples(*name));
-  }
-
-  void NoteEvaluation() {
-    // 0.5.0 puts the epoch and the quality into the value.
-    const Value* inner = event().value.Find("value");
-    const Value& quality = inner != nullptr ? *inner : event().value;
-    const Value* progress =
-        inner != nullptr ? event().value.Find("epoch") : event().metadata.Find(benchmark_.progress);
-    if (progress == nullptr) progress = event().metadata.Find("epoch_num");
-    if (progress == nullptr) return;
-    if (const auto* members = quality.As<Value::Object>()) {
-      for (const auto& [metric, member] : *members) AddPoint(metric, *progress, member);
-      return;
-    }
-    const Value* metric = benchmark_.gathered != nullptr
-                              ? event().metadata.Find(benchmark_.gathered->gathering->named.member)
-                              : nullptr;
-    const auto* name = metric == nullptr ? nullptr : metric->As<std::string>();
-    if (event().key == benchmark_.quality_key || run_.curves.empty())
-      AddPoint(name == nullptr ? "" : *name, *progress, quality);
-  }
-
-  void AddPoint(const std::string& metric, const Value& progress, const Value& quality) {
-    const Curve::Point point{progress.ToNumber().value_or(NAN), quality.ToNumber().value_or(NAN)};
-    const bool has_room =
-        run_.curves.contains(metric) || (run_.curves.size() < kMaxMetrics && metric.size() <= kMaxKeyBytes);
-    if (has_room && std::isfinite(point.progress) && std::isfinite(point.quality))
-      run_.curves[metric].Add(point);
-  }
-
-  const Checker& checker_;
-  std::vector<LineFormat> formats_;
-  Benchmark benchmark_;
-  ConvergenceReader convergence_;
-  ConvergenceReader official_convergence_;
-  RecordReader reader_;
-  Run run_;
-};
-
-Run ReadOrExplain(const Checker& checker, const std::string& path, bool from_samples) {
+std::vector<Run> ReadOrExplain(const Checker& checker, const std::string& path,
+                               const ReadingOptions& options) {
   try {
     RequireRegularFile(path);
-    return ReadRun(checker, path, from_samples);
+    if (options.split) return ReadEachRun(checker, path, options.from_samples);
+    std::vector<Run> one;
+    one.push_back(ReadRun(checker, path, options.from_samples));
+    return one;
   } catch (const Error& error) {
     const Finding finding = MakeFinding(
         RuleId::kUnreadableFile,
         {.message = error.what(), .help = "put the run's log there, as a file that anyone may read"});
-    return {.report = {.path = path, .ruleset = checker.candidates().front(), .findings = {finding}}};
+    return {Run{.report = {.path = path, .ruleset = checker.candidates().front(), .findings = {finding}}}};
   }
 }
 
-// A log whose clock was never set, or whose benchmark is unknown, has a say only if all are so.
-Ruleset NewestSuggested(const Checker& checker, const std::vector<Run>& runs) {
-  const auto newest = std::ranges::max_element(runs, {}, [&](const Run& run) {
-    const Report& report = run.report;
-    const bool known = checker.book().FindBenchmark(report.ruleset, report.benchmark) != nullptr;
-    return std::tuple(report.records > 0, known, report.dated, report.ruleset.round);
-  });
-  return newest == runs.end() ? checker.candidates().front() : newest->report.ruleset;
+// The logs of one folder agree by their majority, and the newest folder decides. A log whose clock was never
+// set, or whose benchmark is unknown, has a say only if all are so.
+Ruleset SuggestedRound(const Checker& checker, const std::vector<std::vector<Run>>& files) {
+  std::map<std::string, std::vector<Suggestion>> folders;
+  for (const std::vector<Run>& runs : files) {
+    for (const Run& run : runs) {
+      const Report& report = run.report;
+      const bool known = checker.book().FindBenchmark(report.ruleset, report.benchmark) != nullptr;
+      folders[report.path.substr(0, report.path.rfind('/') + 1)].push_back(
+          {report.ruleset, (report.records > 0 ? 4 : 0) + (known ? 2 : 0) + (report.dated ? 1 : 0)});
+    }
+  }
+  std::vector<Suggestion> of_folders;
+  of_folders.reserve(folders.size());
+  for (const auto& [folder, logs] : folders) of_folders.push_back(*CommonRound(logs, logs.size()));
+  return CommonRound(of_folders, 1).value_or(Suggestion{checker.candidates().front()}).ruleset;
 }
 
 }  // namespace
@@ -169,7 +74,36 @@ std::optional<double> Run::progress() const {
 }
 
 std::string Run::name() const {
-  return label.empty() ? std::filesystem::path(report.path).filename().string() : label;
+  return (label.empty() ? std::filesystem::path(report.path).filename().string() : label) +
+         source().substr(report.path.size());
+}
+
+std::string Run::source() const {
+  return number == 0 ? report.path : report.path + "#" + std::to_string(number);
+}
+
+// Published runs take up to two hours to their first evaluation.
+double Run::patience_seconds() const {
+  constexpr double kBeforeEvaluating = 3 * 3600;
+  constexpr double kLeast = 1800;
+  return evaluation ? std::max(kLeast, 5 * longest_gap_ms / 1000)
+                    : std::max(kBeforeEvaluating, 5 * longest_gap_ms / 1000);
+}
+
+bool Run::HasFinding(RuleId rule) const {
+  return std::ranges::any_of(report.findings, [&](const Finding& each) { return each.Is(rule); });
+}
+
+uint64_t DigestOfCurves(const Run& run) {
+  uint64_t digest = 0;
+  for (const auto& [metric, curve] : run.curves) digest = std::rotl(digest, 17) ^ curve.digest();
+  return digest;
+}
+
+std::optional<Fingerprint> FingerprintOf(const Run& run) {
+  if (!run.start_ms || !run.stop_ms) return std::nullopt;
+  return Fingerprint(std::bit_cast<uint64_t>(*run.start_ms), std::bit_cast<uint64_t>(*run.stop_ms),
+                     DigestOfCurves(run));
 }
 
 const Logged* Run::First(std::string_view key) const {
@@ -179,32 +113,31 @@ const Logged* Run::First(std::string_view key) const {
 
 Run ReadRun(const Checker& checker, const std::string& path, bool from_samples) {
   RunReader reader(checker, from_samples);
-  return reader.Finish(checker.CheckFile(path, [&](const MarkedLine& line) { reader.Accept(line); }));
+  return reader.Finish(checker.CheckFile(path, reader));
 }
 
 RunSet ReadRuns(const Checker& checker, const std::vector<std::string>& paths,
                 const ReadingOptions& options) {
-  std::vector<Run> runs(paths.size());
+  std::vector<std::vector<Run>> files(paths.size());
   ForEachInParallel(
-      runs.size(), options.jobs,
-      [&](size_t i) { runs[i] = ReadOrExplain(checker, paths[i], options.from_samples); },
+      files.size(), options.jobs, [&](size_t i) { files[i] = ReadOrExplain(checker, paths[i], options); },
       [&](size_t i) {
-        if (options.progress) options.progress(i + 1, runs.size());
+        if (options.progress) options.progress(i + 1, files.size());
       });
-  const Ruleset ruleset = NewestSuggested(checker, runs);
-  if (checker.candidates().size() == 1) return {ruleset, std::move(runs)};
-  CheckOptions fixed = checker.options();
-  fixed.usage = ToString(ruleset.usage);
-  fixed.ruleset = ToString(ruleset.round);
-  fixed.rules.clear();
-  const Checker again(fixed, checker.book());
-  ForEachInParallel(runs.size(), options.jobs, [&](size_t i) {
-    const Report& report = runs[i].report;
-    const bool fits = report.ruleset == ruleset &&
-                      runs[i].unit == DescribeBenchmark(checker.book(), ruleset, report.benchmark).progress;
-    if (!fits) runs[i] = ReadOrExplain(again, paths[i], options.from_samples);
-  });
-  return {ruleset, std::move(runs)};
+  RunSet set{SuggestedRound(checker, files), {}};
+  const auto fits = [&](const Run& run) {
+    return run.report.ruleset == set.ruleset &&
+           run.unit == DescribeBenchmark(checker.book(), set.ruleset, run.report.benchmark).progress;
+  };
+  if (checker.candidates().size() > 1) {
+    const Checker again = CheckerFor(checker, set.ruleset);
+    ForEachInParallel(files.size(), options.jobs, [&](size_t i) {
+      if (!std::ranges::all_of(files[i], fits)) files[i] = ReadOrExplain(again, paths[i], options);
+    });
+  }
+  set.runs.reserve(files.size());
+  for (std::vector<Run>& runs : files) std::ranges::move(runs, std::back_inserter(set.runs));
+  return set;
 }
 
 }  // namespace mlcomply::compliance

@@ -4,9 +4,9 @@
 
 #include <cmath>
 #include <filesystem>
-#include <fstream>
 
 #include "base/files/folder.h"
+#include "base/files/new_file.h"
 #include "base/json/json_file.h"
 #include "base/json/writer.h"
 #include "base/status.h"
@@ -84,11 +84,10 @@ bool WriteScalingFile(const Result& result) {
   const std::string path = PathIn(result);
   if (!KnowsFactor(result) || !result.minutes || (FactorOf(result) == 1 && !PathExists(path))) return false;
   // A link is replaced, so that a submission cannot aim this at another file.
-  std::error_code ignored;
-  std::filesystem::remove(path, ignored);
-  if (std::filesystem::is_symlink(path, ignored) ||
-      !(std::ofstream(path) << ToJson(Value::Object{{"scaling_factor", FactorOf(result)}}) << std::flush))
+  if (std::error_code ignored;
+      std::filesystem::is_symlink(path, ignored) && !std::filesystem::remove(path, ignored))
     throw Error(path + ": cannot write it; check the folder's permissions");
+  ReplaceFile(path, ToJson(Value::Object{{"scaling_factor", FactorOf(result)}}));
   return true;
 }
 

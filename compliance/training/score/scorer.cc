@@ -5,11 +5,13 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 
 #include "base/files/folder.h"
 #include "base/json/json_file.h"
 #include "base/status.h"
 #include "base/text/figures.h"
+#include "compliance/reader/kept_value.h"
 #include "compliance/training/log/unused_rules.h"
 #include "compliance/training/score/energy.h"
 #include "compliance/training/score/result_folder.h"
@@ -83,8 +85,9 @@ void JudgeWindow(Result& result, const Checker& checker, const RcpOptions& optio
 }  // namespace
 
 Result ScoreFolder(const Checker& checker, const std::string& folder, const ScoreOptions& options) {
-  auto [set, skipped, left_out] = ReadResultFolder(checker, folder, options.reading);
-  if (!options.as_closed) RefuseMixedRuns(folder, set, checker.book());
+  FolderRuns found = ReadResultFolder(checker, folder, options.reading);
+  if (!options.as_closed) CheckForMixedRuns(folder, found, checker.book());
+  auto& [set, skipped, left_out, named_as_results] = found;
   const fs::path parent = fs::canonical(folder).parent_path();
   const bool hpc = set.ruleset.usage == Usage::kHpc;
   Result result{
@@ -111,6 +114,7 @@ Result ScoreFolder(const Checker& checker, const std::string& folder, const Scor
   std::ranges::move(TakeUnusedRules({&result, 1}, folder), std::back_inserter(result.findings));
   Score(result, checker.book(), options.rcp);
   NoteRunCount(result);
+  AdviseOnHyperparameters(result);
   Finish(result, checker.options());
   result.passed = result.passed && result.minutes;
   if (result.window) JudgeWindow(result, checker, options.rcp);
@@ -129,10 +133,32 @@ void Score(Result& result, const RuleBook& book, const RcpOptions& options) {
   CheckScalingFile(result);
 }
 
+void AdviseOnHyperparameters(Result& result) {
+  std::map<std::string_view, const Run*> first_with;
+  std::set<std::string_view> reported;
+  for (const Run& run : result.runs) {
+    for (const auto& [key, logged] : run.first_records) {
+      if (!result.benchmark.IsHyperparameter(key)) continue;
+      const Run& first = *first_with.try_emplace(key, &run).first->second;
+      const Value& usual = first.First(key)->value;
+      if (logged.value == usual || !reported.insert(key).second) continue;
+      result.findings.push_back(logged.place.Locate(MakeFinding(
+          RuleId::kMixedHyperparameters,
+          {.key = key,
+           .message =
+               fmt::format("{} is {} here, but {} in {}", key, Show(logged.value), Show(usual), first.name()),
+           .expected = Show(usual),
+           .found = Show(logged.value),
+           .help = "make all runs of a result with one set of hyperparameters",
+           .file = run.report.path})));
+    }
+  }
+}
+
 void Finish(Result& result, const CheckOptions& options) {
   std::vector<std::string> failed;
   for (const Run& run : result.runs) {
-    if (!Passes(run.report.findings, {.werror = options.werror})) failed.push_back(run.name());
+    if (!Passes(run.report.findings, Strictness{.werror = options.werror})) failed.push_back(run.name());
   }
   const bool tolerated =
       std::cmp_less_equal(failed.size(), result.benchmark.trimmed) && failed.size() < result.runs.size();
@@ -173,7 +199,7 @@ std::vector<Finding> TakeUnusedRules(std::span<Result> results, const std::strin
 }
 
 bool ResultPasses(const std::vector<Finding>& findings, const CheckOptions& options) {
-  return Passes(findings, {.strict = options.strict});
+  return Passes(findings, Strictness{.strict = options.strict});
 }
 
 }  // namespace mlcomply::compliance

@@ -24,6 +24,9 @@ Result ScoreFolder(const Checker& checker, const std::string& folder, const Scor
 void Score(Result& result, const RuleBook& book, const RcpOptions& options);
 void Finish(Result& result, const CheckOptions& options);
 
+// Names the first run that differs from an earlier one, for each hyperparameter.
+void AdviseOnHyperparameters(Result& result);
+
 // A rule file need not be for each run. Takes that advice out of the runs' reports, and returns it once, as a
 // finding on `folder`, for each file that applied to none.
 std::vector<Finding> TakeUnusedRules(std::span<Result> results, const std::string& folder);

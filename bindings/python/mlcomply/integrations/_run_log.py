@@ -7,6 +7,7 @@ import sys
 from collections.abc import Mapping
 from typing import Any
 
+from mlcomply import _job
 from mlcomply._errors import ComplianceError, Error
 from mlcomply._guard import ScopedLogger, guards
 from mlcomply._json import encode
@@ -134,8 +135,9 @@ class RunLog:
 
     def _report_missing(self, later: set[str]) -> None:
         expected = _LIFECYCLE | later | self._options.settings.keys()
-        if self._guard.prints:
-            expected |= set(self._guard.job_keys or ())
+        # Launch scripts log this from a step of their own, and the job's check says so if they do not.
+        if self._guard.prints and _job.is_reachable():
+            expected |= {"cache_clear"}
         missing = [key for key in self._rules.missing_keys(self._settings()) if key not in expected]
         if not missing:
             return

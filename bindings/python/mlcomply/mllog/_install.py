@@ -25,19 +25,17 @@ class _Watcher:
         self._owner = os.getpid()
         # Its own session spares it a Ctrl-C that the program may survive.
         self._process = subprocess.Popen(
-            [PROGRAM, "stand-in", "watch", *flags],
+            [PROGRAM, "watch-parent", *flags],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             bufsize=0,
             start_new_session=True,
         )
         self._answers = cast(IO[bytes], self._process.stdout)
-        self.address = self._answers.readline().decode().strip()
-        if not self.address:
+        self.channel = self._answers.readline().decode().strip()
+        if not self.channel:
             self._process.communicate()
-            if self._process.returncode:
-                raise Error(f"the live check cannot start with {' '.join(flags)}; standard error says why")
-            return
+            raise Error(f"the live check cannot start with {' '.join(flags)}; standard error says why")
         self._thread = threading.Thread(target=self._obey, name="mlcomply", daemon=True)
         # The thread inherits the mask, and so takes none of the program's signals.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
@@ -45,7 +43,6 @@ class _Watcher:
             self._thread.start()
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-        _job.on_disconnect = self._thread.join
         atexit.register(self._conclude)
 
     def _obey(self) -> None:
@@ -77,18 +74,19 @@ def install(
 ) -> None:
     """Gives this process, and those that it starts from now on, the stand-in for mlperf_logging and one live check.
 
-    With "abort", the first certain error ends them all, and this process exits with 1. Under `mlcomply run`, or
+    With "abort", a setting that dooms the run ends them all, and this process exits with 1. Under `mlcomply run`, or
     after an earlier call, the check that is in force stays. Raises Error for a mistake in the arguments.
     """
-    if not _job.address:
+    if live_check != "off" and not _job.is_reachable():
         options = {"live-check": live_check, "usage": usage, "ruleset": ruleset, "rules": rules}
-        if address := _Watcher([f"--{name}={value}" for name, value in options.items() if value]).address:
-            _job.address = os.environ[_job.VARIABLE] = address
+        watcher = _Watcher([f"--{name}={value}" for name, value in options.items() if value])
+        _job.channel = os.environ[_job.VARIABLE] = watcher.channel
+        _job.copies, os.environ[_job.COPY_VARIABLE] = True, "1"
     finder.install()
     path = os.environ.get("PYTHONPATH")
     if not path or finder.STARTUP not in path.split(os.pathsep):
         os.environ["PYTHONPATH"] = finder.STARTUP + (os.pathsep + path if path else "")
     # Modules that were imported earlier hold on to official loggers, which have the same attributes as ours.
     if official := _handlers.official_module():
-        for method in ("start", "end", "event"):
+        for method in ("_log_helper", "_do_log"):
             setattr(official.MLLogger, method, getattr(mllog.MLLogger, method))

@@ -6,9 +6,10 @@ import functools
 import logging
 import re
 import sys
+import threading
 import time
 from types import FrameType
-from typing import Any, Protocol, cast
+from typing import Any
 
 from mlcomply import _job, _native, _records
 from mlcomply._guard import guards
@@ -17,6 +18,10 @@ from mlcomply._lines import line_of, metadata_of
 from mlcomply.mllog import _handlers, constants
 
 LOG_TEMPLATE = ":::MLLOG {log_json}"
+
+_KINDS = {"POINT_IN_TIME": _native.POINT, "INTERVAL_START": _native.START, "INTERVAL_END": _native.END}
+# A record that a subclass has kept from MLLogger._do_log stays out of a guard's log too.
+_passing = threading.local()
 
 
 @functools.lru_cache(maxsize=1024)
@@ -50,65 +55,6 @@ def default_logger(handler: logging.Handler) -> logging.Logger:
     return logger
 
 
-class _LogMethod(Protocol):
-    def __call__(
-        self,
-        key: str,
-        value: Any = None,
-        metadata: Any = None,
-        namespace: str | None = None,
-        time_ms: int | None = None,
-        stack_offset: int | None = None,
-        clear_line: bool | None = None,
-    ) -> None: ...
-
-
-def _log_method(name: str, kind: int) -> _LogMethod:
-    """The method calls no other, so that it serves official loggers too, and no subclass overrides a part by chance."""
-
-    def method(
-        self: MLLogger,
-        key: str,
-        value: Any = None,
-        metadata: Any = None,
-        namespace: str | None = None,
-        time_ms: int | None = None,
-        stack_offset: int | None = None,
-        clear_line: bool | None = None,
-    ) -> None:
-        guard = guards[-1] if guards else None
-        logger = self.logger
-        if not (guard.writes if guard else logger.isEnabledFor(logging.ERROR)):
-            return
-        namespace = self.default_namespace if namespace is None else namespace
-        time_ms = time.time_ns() // 1_000_000 if time_ms is None else time_ms
-        try:
-            caller = sys._getframe(self.default_stack_offset if stack_offset is None else stack_offset)
-        except ValueError:
-            caller = _outermost_frame()
-        file, lineno = caller.f_code.co_filename, caller.f_lineno
-        if self.root_dir is not None:
-            file = _trimmed(file, self.root_dir)
-        if metadata is not None and (type(metadata) is not dict or "file" in metadata or "lineno" in metadata):
-            metadata = _checked(logger, metadata)
-        value_json, metadata_json = encode(value), metadata_of(file, lineno, metadata)
-        if not guard or logger.handlers or logger.propagate:
-            line = line_of(kind, key, value_json, metadata_json, namespace, time_ms)
-            shown = "\n" + line if (self.default_clear_line if clear_line is None else clear_line) else line
-            if guard:
-                _handlers.emit_elsewhere(logger, shown, guard.file)
-            elif not _job.address:
-                _handlers.emit(logger, shown)
-            # A record that no handler takes, as on a rank that was silenced, is not in the job's log.
-            elif _handlers.emit_to(logger, shown, lambda handler: True):
-                _job.send(line)
-        if guard:
-            _records.write(guard, kind, key, value_json, metadata_json, file, lineno, namespace, time_ms)
-
-    method.__name__, method.__qualname__ = name, f"MLLogger.{name}"
-    return cast(_LogMethod, method)
-
-
 class MLLogger:
     """Writes records to a logging.Logger and, within a ScopedLogger, to that guard's log."""
 
@@ -128,18 +74,103 @@ class MLLogger:
         self.default_clear_line = default_clear_line
         self.root_dir = root_dir
 
-    start = _log_method("start", _native.START)
-    end = _log_method("end", _native.END)
-    event = _log_method("event", _native.POINT)
+    def start(
+        self,
+        key: str,
+        value: Any = None,
+        metadata: Any = None,
+        namespace: str | None = None,
+        time_ms: int | None = None,
+        stack_offset: int | None = None,
+        clear_line: bool | None = None,
+    ) -> None:
+        self._log_helper("INTERVAL_START", key, value, metadata, namespace, time_ms, stack_offset, clear_line)
+
+    def end(
+        self,
+        key: str,
+        value: Any = None,
+        metadata: Any = None,
+        namespace: str | None = None,
+        time_ms: int | None = None,
+        stack_offset: int | None = None,
+        clear_line: bool | None = None,
+    ) -> None:
+        self._log_helper("INTERVAL_END", key, value, metadata, namespace, time_ms, stack_offset, clear_line)
+
+    def event(
+        self,
+        key: str,
+        value: Any = None,
+        metadata: Any = None,
+        namespace: str | None = None,
+        time_ms: int | None = None,
+        stack_offset: int | None = None,
+        clear_line: bool | None = None,
+    ) -> None:
+        self._log_helper("POINT_IN_TIME", key, value, metadata, namespace, time_ms, stack_offset, clear_line)
+
+    # Vendors' subclasses override these two, and install() gives them to the official class.
+    def _log_helper(
+        self,
+        event_type: str,
+        key: str,
+        value: Any = None,
+        metadata: Any = None,
+        namespace: str | None = None,
+        time_ms: int | None = None,
+        stack_offset: int | None = None,
+        clear_line: bool | None = None,
+    ) -> None:
+        guard = guards[-1] if guards else None
+        logger = self.logger
+        overridden = getattr(self._do_log, "__func__", None) is not MLLogger._do_log
+        if not (guard.writes if guard else overridden or logger.isEnabledFor(logging.ERROR)):
+            return
+        namespace = self.default_namespace if namespace is None else namespace
+        time_ms = time.time_ns() // 1_000_000 if time_ms is None else time_ms
+        try:
+            caller = sys._getframe(1 + (self.default_stack_offset if stack_offset is None else stack_offset))
+        except ValueError:
+            caller = _outermost_frame()
+        file, lineno = caller.f_code.co_filename, caller.f_lineno
+        if self.root_dir is not None:
+            file = _trimmed(file, self.root_dir)
+        if metadata is not None and (type(metadata) is not dict or "file" in metadata or "lineno" in metadata):
+            metadata = _checked(self, metadata)
+        kind, value_json, metadata_json = _KINDS[event_type], encode(value), metadata_of(file, lineno, metadata)
+        if not guard or overridden or logger.handlers or logger.propagate:
+            line = line_of(kind, key, value_json, metadata_json, namespace, time_ms)
+            _passing.reached = False
+            self._do_log(logging.INFO, line, self.default_clear_line if clear_line is None else clear_line)
+            if not _passing.reached:
+                return
+        if guard:
+            _records.write(guard, kind, key, value_json, metadata_json, file, lineno, namespace, time_ms)
+
+    def _do_log(self, level: int, message: str, clear_line: bool = False) -> None:
+        shown = "\n" + message if clear_line else message
+        if level != logging.INFO:
+            return self.logger.log(level, shown)
+        if _job.channel:
+            _job.name_files(self.logger)
+        if guards:
+            _handlers.emit_elsewhere(self.logger, shown, guards[-1].file)
+        elif not _job.copies:
+            _handlers.emit(self.logger, shown)
+        # A record that no handler takes, as on a rank that was silenced, is not in the job's log.
+        elif _handlers.emit_to(self.logger, shown, lambda handler: True):
+            _job.append(message)
+        _passing.reached = True
 
 
-def _checked(logger: logging.Logger, metadata: Any) -> dict[Any, Any] | None:
+def _checked(logger: MLLogger, metadata: Any) -> dict[Any, Any] | None:
     """Warns as the official logger does."""
     if not isinstance(metadata, dict):
         # An array has no truth value.
         if hasattr(metadata, "shape") or metadata:
-            logger.warning("\nMetadata is not dictionary, ignored.")
+            logger._do_log(logging.WARNING, "Metadata is not dictionary, ignored.", clear_line=True)
         return None
     if overridden := [name for name in ("file", "lineno") if name in metadata]:
-        logger.warning("\nMetadata fields overridden: %s", ", ".join(overridden))
+        logger._do_log(logging.WARNING, f"Metadata fields overridden: {', '.join(overridden)}", clear_line=True)
     return metadata

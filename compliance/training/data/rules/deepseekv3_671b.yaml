@@ -32,9 +32,12 @@ closed:
     if_has: metadata.samples_count
     of: metadata.samples_count
     truncated: true
-    equals: {formula: global_batch_size * floor(42 + 24576 / global_batch_size)}
+    equals: &first {formula: global_batch_size * floor(42 + 24576 / global_batch_size)}
   - key: eval_accuracy
+    rounds: ..6.0.0
     advice: eval-schedule
-    schedule:
-      of: metadata.samples_count
-      every: {formula: global_batch_size}
+    schedule: {of: metadata.samples_count, every: {formula: global_batch_size}}
+  - key: eval_accuracy
+    rounds: 6.1.0..
+    advice: eval-schedule
+    schedule: {of: metadata.samples_count, every: {formula: global_batch_size}, first: *first}

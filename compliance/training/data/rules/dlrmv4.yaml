@@ -39,11 +39,11 @@ closed:
     if_has: metadata.samples_count
     of: metadata.samples_count
     truncated: true
-    equals:
+    equals: &first
       formula: ceil(floor((4480 * global_batch_size + 135331840) / 3)
                     / (ceil(0.001 * 2290835423 / global_batch_size) * global_batch_size))
                * ceil(0.001 * 2290835423 / global_batch_size) * global_batch_size
-  - {key: eval_accuracy, advice: eval-schedule, schedule: {of: metadata.samples_count, every: *interval}}
+  - {key: eval_accuracy, advice: eval-schedule, schedule: {of: metadata.samples_count, every: *interval, first: *first}}
 
 open:
   - {key: gradient_accumulation_steps, count: once}

@@ -39,3 +39,9 @@ closed:
     equals:
       formula: if(place(eval_accuracy) > place(global_batch_size), eval_accuracy.samples_count + global_batch_size,
                   global_batch_size * ceil(2.5 + 3840 / global_batch_size))
+  - key: eval_accuracy
+    advice: eval-schedule
+    schedule:
+      of: metadata.samples_count
+      every: {formula: global_batch_size}
+      first: {formula: global_batch_size * ceil(2.5 + 3840 / global_batch_size)}

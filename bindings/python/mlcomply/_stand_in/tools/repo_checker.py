@@ -8,7 +8,7 @@ from mlcomply._stand_in.tools._messages import log_findings, open_log
 
 
 def check(given: argparse.Namespace) -> int:
-    report = cli.ask("stand-in repository", given.folder)
+    report = cli.ask("audit", given.folder, part="repository", format="json")
     open_log(given.log_output)
     logging.info("Running repository checks.")
     # In an audit these are advice. Here they are the verdict.

@@ -10,7 +10,7 @@ from mlcomply._stand_in.tools._messages import log_findings, open_log, printable
 
 
 def check(given: argparse.Namespace) -> int:
-    report = cli.ask("stand-in system", given.filename, usage=given.usage, ruleset=given.ruleset)
+    report = cli.ask("audit", given.filename, part="system", format="json", usage=given.usage, ruleset=given.ruleset)
     name = printable(str(json.loads(Path(given.filename).read_bytes()).get("system_name", "")))
     open_log(given.log_output)
     log_findings(report["findings"], quiet=given.quiet)

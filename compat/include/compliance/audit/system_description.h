@@ -1,3 +1,0 @@
-#pragma once
-
-#include "compliance/training/audit/system_description.h"

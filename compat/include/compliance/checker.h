@@ -1,3 +1,0 @@
-#pragma once
-
-#include "compliance/training/log/checker.h"

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "probes/diff/diff.h"

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "compliance/render/training/summary.h"

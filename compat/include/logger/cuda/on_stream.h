@@ -1,3 +1,0 @@
-#pragma once
-
-#include "probes/cuda/on_stream.h"

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "probes/dump/operator_dump.h"

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "probes/summary/summary_writer.h"

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "probes/tensor/tensor_view.h"
