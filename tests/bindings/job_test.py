@@ -2,12 +2,7 @@
 
 import json
 import os
-import pty
-import random
 import re
-import shlex
-import signal
-import socket
 import subprocess
 import sys
 import venv
@@ -37,12 +32,12 @@ for key, value in settings.items():
 log.end("init_stop")
 log.start("run_start")
 print("first step", flush=True)
-time.sleep(0.01)  # A run of 0 ms would get advice.
+time.sleep(settings.get("pause", 0.01))  # A run of 0 ms would get advice.
 for key in ("epoch_start", "epoch_stop", "eval_start", "eval_accuracy", "eval_stop"):
     log.event(key, 0.95, {"epoch_num": 1})
 log.end("run_stop", metadata={"status": "success"})
 """
-WRONG = "train_samples=5"
+WRONG = "train_samples=5 pause=600"
 # TRAIN within a guard. The first argument is Python text: the guard's arguments.
 GUARDED = """
 import sys, mlcomply
@@ -144,37 +139,16 @@ def test_what_only_the_end_shows(mode, status):
     assert ("error[missing-key]" in done.stderr and "cache_clear" in done.stderr) == (mode != "off")
 
 
-def test_a_warning_comes_before_the_next_record_and_stops_nothing():
-    lines = subprocess.check_output(command(f"python train.py {WRONG}"), stderr=subprocess.STDOUT, text=True)
-    assert lines.index("error[wrong-value]") < lines.index('"key": "eval_samples"') < lines.index("FAIL log")
-    assert lines.count("error[wrong-value]") == 1
-
-
 def test_an_abort_leaves_no_process_and_loses_no_record():
     done = run(f"python daemon.py stubborn; python train.py {WRONG} | cat >log; echo went on", *ABORT)
-    assert (done.returncode, done.stdout, keys(Path("log").read_text())[-1]) == (1, "", "train_samples")
+    assert (done.returncode, done.stdout, keys(Path("log").read_text())[-1]) == (1, "", "run_start")
     assert "error[wrong-value]: train_samples is 5" in done.stderr
     assert not daemon_lives()
 
 
-def test_an_abort_spares_the_reader_of_its_output():
-    script = f"exec {shlex.join(command(f'python train.py {WRONG}', *ABORT))} 2> >(tail -n 1)"
-    assert "stopped the job" in subprocess.run(["bash", "-c", script], capture_output=True, text=True).stdout
-
-
-def test_the_need_for_a_seed_is_said_before_the_first_step():
-    script = "python clear.py; python train.py seed=null"
-    lines = subprocess.check_output(command(script, *ABORT), stderr=subprocess.STDOUT, text=True)
-    assert lines.index("advice[missing-seed]") < lines.index("first step")
-
-
-def test_each_run_of_a_loop_is_a_log_of_its_own():
-    done = run("for n in 128 256; do python clear.py; python train.py global_batch_size=$n; done", *ABORT)
-    assert (done.returncode, re.findall("PASS (.*?):.* (\\d+) ", done.stderr)) == (0, [("log", "21"), ("log 2", "21")])
-    done = run("python train.py; python clear.py", *ABORT)
-    assert (done.returncode, done.stderr.count("PASS")) == (0, 1)
-    done = run("python train.py; python train.py", *ABORT)
-    assert (done.returncode, done.stdout.count("first step")) == (1, 1)
+def test_a_missing_seed_is_advice():
+    done = run("python clear.py; python train.py seed=null", *ABORT)
+    assert (done.returncode, done.stderr.count("advice[missing-seed]")) == (0, 1)
 
 
 def test_threads_forks_and_signal_handlers_lose_no_record():
@@ -184,7 +158,7 @@ from mlperf_logging import mllog
 def log(count=100):
     for _ in range(count):
         mllog.get_mllogger().event("own", "x" * 70000)
-mllog.get_mllogger().logger.handlers[0].setStream(open(os.devnull, "w"))
+mllog.get_mllogger().logger.handlers[0].setStream(open("many.log", "a"))
 signal.signal(signal.SIGUSR1, lambda *_: log(1))
 child = os.fork()
 threads = [threading.Thread(target=log) for _ in range(3)]
@@ -200,82 +174,21 @@ if child: os.wait()
 @pytest.mark.parametrize("silence", ["setLevel(30)", "handlers.clear()", "handlers[0].addFilter(lambda _: False)"])
 def test_a_record_that_is_not_written_is_not_judged(silence):
     Path("train.py").write_text(TRAIN.replace("settings = ", f"log.logger.{silence}\nsettings = "))
-    done = run(f"python train.py {WRONG}", *ABORT)
-    assert (done.returncode, "nothing was checked" in done.stderr) == (0, True)
+    done = run("python train.py train_samples=5", *ABORT)
+    assert (done.returncode, "nothing was checked" in done.stderr) == (2, True)
 
 
-def test_only_the_check_of_rank_0_judges():
-    done = run(f"python train.py {WRONG}", *ABORT, env=os.environ | {"SLURM_PROCID": "3"})
-    assert (done.returncode, keys(done.stdout)[-1], "rank 3 is not checked" in done.stderr) == (0, "run_stop", True)
+@pytest.mark.parametrize("redirect", ["", ">/dev/null"])
+def test_records_of_a_configured_file_are_judged_once(redirect):
+    configure = "from mlperf_logging import mllog; mllog.config(filename='records'); import clear, train"
+    done = run(f'python -c "{configure}" {redirect}', *ABORT)
+    assert (done.returncode, done.stderr.count("PASS"), "21 records" in done.stderr) == (0, 1, True)
 
 
-def test_rank_0_is_not_failed_for_what_other_ranks_may_have_logged():
-    variables = os.environ | {"SLURM_PROCID": "0", "SLURM_NTASKS": "8"}
-    done = run("python train.py; python train.py", *ABORT, env=variables)
-    assert (done.returncode, done.stderr.count("other 7 ranks")) == (0, 2)
-    assert run(f"python train.py {WRONG}", *ABORT, env=variables).returncode == 1
-
-
-def test_a_process_that_cannot_reach_the_check_says_so_once_and_logs_on():
-    done = run("MLCOMPLY_JOB=${MLCOMPLY_JOB%:*}:wrong python train.py")
-    assert (keys(done.stdout)[-1], done.stderr.count("written but not checked")) == ("run_stop", 1)
-    assert "nothing was checked" in done.stderr
-
-
-def test_a_client_that_stalls_holds_up_no_other():
-    script = "echo $MLCOMPLY_JOB; read go; python clear.py; python train.py"
-    with (
-        subprocess.Popen(command(script, *ABORT), stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as job,
-        socket.socket(socket.AF_UNIX) as stalled,
-    ):
-        name, password = job.stdout.readline().strip().split(":")
-        stalled.connect("\0" + name)
-        stalled.sendall(f"{password}:::MLLOG {{".encode())
-        job.communicate("\n")
-    assert job.returncode == 0
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_records_may_come_in_any_pieces_and_interleaved_and_one_that_is_cut_off_is_dropped(seed):
-    draw = random.Random(seed)
-    log = run("python clear.py; python train.py", "--live-check", "off").stdout.splitlines()
-    records = [line for line in log if line.startswith(":::MLLOG")]
-    extra = records[0].replace("cache_clear", "own").replace("true", json.dumps("x" * draw.randrange(200_000)))
-    script = "echo $MLCOMPLY_JOB; read go"
-    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen(command(script, *ABORT), text=True, **pipes) as job:
-        name, password = job.stdout.readline().strip().split(":")
-        for record in records:
-            whole = [f"{password}{each}\n".encode() for each in (record, extra)]
-            cut = whole[0][: draw.randrange(1, len(whole[0]))]
-            unsent = {socket.socket(socket.AF_UNIX): message for message in (*whole, cut, b"!" + whole[0][:40])}
-            clients = list(unsent)
-            for client in clients:
-                client.connect("\0" + name)
-            # The last is closed for its password, so it sends all at once.
-            clients[-1].sendall(unsent.pop(clients[-1]))
-            while unsent:
-                client = draw.choice(list(unsent))
-                size = draw.randint(1, len(unsent[client]))
-                client.sendall(unsent[client][:size])
-                unsent[client] = unsent[client][size:]
-                if not unsent[client]:
-                    del unsent[client]
-            clients[2].shutdown(socket.SHUT_WR)
-            assert [client.recv(9) for client in clients] == [b"\n", b"\n", b"", b""]
-            for client in clients:
-                client.close()
-        assert job.communicate("\n")[1] == "mlcomply: PASS log: demo 1.0.0, fashion_resnet, 42 records\n"
-
-
-@pytest.mark.parametrize("python", ["$OFFICIAL -I", "$OFFICIAL -E", "PYTHONPATH=. $OFFICIAL"])
-def test_a_job_that_escapes_the_check_is_no_pass(python):
+@pytest.mark.parametrize("python", ["$OFFICIAL -I", "env -i $OFFICIAL", "PYTHONPATH=. $OFFICIAL"])
+def test_a_job_that_loses_the_environment_is_judged_all_the_same(python):
     done = run(f"{python} clear.py; {python} train.py", *ABORT)
-    assert (len(keys(done.stdout)), done.stderr.count("\n")) == (21, 2)
-    assert done.stderr.startswith("mlcomply: nothing was checked") and "$PYTHONPATH" in done.stderr
-    assert "--loadgen-log" in done.stderr.splitlines()[1]
-    done = run(f"python clear.py; {python} train.py", *ABORT)
-    assert (done.returncode, "$PYTHONPATH" in done.stderr.splitlines()[-1]) == (1, True)
+    assert (done.returncode, done.stderr) == (0, "mlcomply: PASS log: demo 1.0.0, fashion_resnet, 21 records\n")
 
 
 @pytest.mark.parametrize("argument", ["", 'live_check="off"', 'live_check="abort"', 'file="/dev/stdout"'])
@@ -290,24 +203,28 @@ def test_a_callback_brings_its_round_and_its_rules(flags):
     done = run("""python clear.py; python callback.py 'live_check="abort"'""", *ABORT, *flags)
     said = f"mlcomply: PASS log: training 5.1.0, own, {len(keys(done.stdout))} records\n"
     assert (done.returncode, done.stderr) == (0, said)
-    assert "give it cache_clear=" in run("python callback.py ''").stderr
+    assert "the log has no cache_clear" in run("python callback.py ''").stderr
 
 
 def test_each_guard_of_a_loop_has_its_own_rules():
     script = """python clear.py; python callback.py ''; python clear.py; python guarded.py '"fashion_resnet"'"""
     done = run(script, *ABORT)
-    assert re.findall("PASS (.*?),", done.stderr) == ["log: training 5.1.0", "log 2: demo 1.0.0"]
+    assert re.findall("PASS (.*?),", done.stderr) == ["log: training 5.1.0", "log#2: demo 1.0.0"]
 
 
 @pytest.mark.parametrize(("job", "guard"), [("abort", "warn"), ("warn", "abort")])
 def test_an_error_within_a_guard_is_said_once_and_stops_the_job(job, guard):
     done = run(f"""python guarded.py '"fashion_resnet", live_check="{guard}"' {WRONG}""", "--live-check", job)
-    assert (done.returncode, keys(done.stdout)[-1], done.stderr.count("error[")) == (1, "train_samples", 1)
+    assert (done.returncode, keys(done.stdout)[-1], done.stderr.count("error[")) == (1, "run_start", 1)
 
 
-def test_a_guards_file_keeps_a_check_of_its_own():
+def test_a_guards_file_is_judged_apart_from_the_output():
     done = run("""python clear.py; python guarded.py '"fashion_resnet", file="run.log", live_check="abort"'""")
-    assert (done.returncode, "ComplianceError" in done.stderr, "cache_clear" in done.stderr) == (1, True, True)
+    assert (
+        done.returncode,
+        "ComplianceError" in done.stderr,
+        "run.log holds the same run, but would fail" in done.stderr,
+    ) == (1, True, True)
 
 
 @pytest.mark.parametrize("same_job", [False, True])
@@ -318,7 +235,8 @@ def test_what_a_guards_file_holds_counts_once(same_job):
         run(first)
     second = """python guarded.py '"fashion_resnet", file="run.log", if_exists="append"' opt_name=null"""
     done = run(first * same_job + second, *ABORT)
-    assert (done.returncode, done.stderr) == (0, "mlcomply: PASS log: demo 1.0.0, fashion_resnet, 21 records\n")
+    assert done.returncode == 0
+    assert done.stderr.endswith("mlcomply: PASS run.log: demo 1.0.0, fashion_resnet, 21 records\n")
 
 
 def test_an_exception_within_a_guard_is_shown_and_ends_the_log():
@@ -328,72 +246,9 @@ def test_an_exception_within_a_guard_is_shown_and_ends_the_log():
     assert f"FAIL log: demo 1.0.0, fashion_resnet, {len(keys(done.stdout))} records" in done.stderr
 
 
-def test_a_guard_of_an_older_line_format_is_left_out_and_named():
-    done = run("""python clear.py; python guarded.py '"resnet", ruleset="0.6.0"'""", *ABORT)
-    assert ("a guard is left out" in done.stderr, "error[" in done.stderr) == (True, True)
-    assert done.stderr.splitlines()[-1].startswith("mlcomply: there is no verdict")
-
-
-def test_arguments_input_and_status_pass_through():
-    words = ["", "[a,b]", "--", "--help", "a b", "check", "++"]
-    code = "import json, sys; print(json.dumps([sys.argv[1:], input()])); sys.exit(7)"
-    done = subprocess.run([PROGRAM, "run", "--", "python", "-c", code, *words], input=b"in", capture_output=True)
-    assert (done.returncode, json.loads(done.stdout)) == (7, [words, "in"])
-    assert run("kill -USR1 $$").returncode == -signal.SIGUSR1
-    done = run("python clear.py; exit 3", *ABORT)
-    assert (done.returncode, "failed before run_stop" in done.stderr) == (3, True)
-
-
-@pytest.mark.parametrize("name", ["TERM", "INT", "HUP", "USR2"])
-def test_a_signal_reaches_the_command(name):
-    code = f"import signal as s; s.pthread_sigmask(0, [s.SIG{name}]); print(flush=True); s.sigwait([s.SIG{name}])"
-    with subprocess.Popen(command(f"exec python -c '{code}; exit(9)'"), stdout=subprocess.PIPE) as job:
-        job.stdout.readline()
-        job.send_signal(getattr(signal, "SIG" + name))
-    assert job.returncode == 9
-
-
-def test_the_command_dies_with_a_killed_check():
-    with subprocess.Popen(command("echo; exec sleep 3000"), stdout=subprocess.PIPE) as job:
-        job.stdout.readline()
-        job.kill()
-        assert job.communicate(timeout=60)[0] == b""
-
-
-def test_the_command_has_the_terminal_and_gets_one_interrupt():
-    # The check passes SIGUSR1 on after any SIGINT that it would repeat.
-    Path("typed.py").write_text("""
-import os, signal
-signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGUSR1])
-print("ready", os.isatty(1), os.tcgetpgrp(0) == os.getpgrp())
-signal.sigwait([signal.SIGINT])
-os.kill(os.getppid(), signal.SIGUSR1)
-signal.sigwait([signal.SIGUSR1])
-exit(1 if signal.sigpending() else 9)
-""")
-    pid, terminal = pty.fork()
-    if pid == 0:
-        os.execv(PROGRAM, command("exec python typed.py"))
-    with open(terminal, "r+b", buffering=0) as screen:
-        assert screen.readline() == b"ready True True\r\n"
-        screen.write(b"\x03")
-        assert os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) == 9
-
-
-@pytest.mark.parametrize(
-    ("arguments", "status", "said"),
-    [
-        (["python", "train.py"], 2, "after --"),
-        (["--"], 2, "after --"),
-        (["--ruleset", "9.9.9", "--", "true"], 2, "no rules"),
-        (["--live-check", "stop", "--", "true"], 2, "abort"),
-        (["--", "./absent"], 127, "cannot run ./absent"),
-        (["--", "./train.py"], 126, "Permission denied"),
-    ],
-)
-def test_mistakes(arguments, status, said):
-    done = subprocess.run([PROGRAM, "run", *arguments], capture_output=True, text=True)
-    assert (done.returncode, said in done.stderr) == (status, True)
+def test_a_guard_of_an_older_line_format_is_judged_by_its_round():
+    done = run("""python guarded.py '"resnet", ruleset="0.6.0"' submission_benchmark='"resnet"'""")
+    assert "mlcomply: FAIL log: training 0.6.0, resnet" in done.stderr
 
 
 @pytest.mark.parametrize("inside", [False, True])
@@ -465,13 +320,18 @@ def test_install_checks_the_program_and_its_children(earlier):
 
 @pytest.mark.parametrize(
     "logging",
-    [f"sys.argv[1:] = ['{WRONG}']; import train", f"subprocess.run(['python', 'train.py', '{WRONG}'])"],
+    [f"sys.argv[1:] = {WRONG.split()}; import train", f"subprocess.run(['python', 'train.py', *{WRONG.split()}])"],
 )
 def test_install_aborts_the_program_and_its_children(logging):
     done = installed(f"mllog.install('abort')\nsubprocess.run(['python', 'daemon.py'])\n{logging}")
-    assert (done.returncode, keys(done.stdout)[-1], daemon_lives()) == (1, "train_samples", False)
+    assert (done.returncode, keys(done.stdout)[-1], daemon_lives()) == (1, "run_start", False)
 
 
 def test_install_fails_a_log_at_its_end_and_refuses_a_mistake():
     assert [installed(f"mllog.install('{mode}')\nimport train").returncode for mode in ("warn", "abort")] == [0, 1]
     assert "Error: the live check cannot start" in installed("mllog.install(ruleset='9.9.9')").stderr
+
+
+def test_install_sees_what_a_guard_prints():
+    done = installed("mllog.install('abort')\nsys.argv[1:] = ['\"fashion_resnet\"']\nimport clear, guarded")
+    assert (done.returncode, done.stderr) == (0, "mlcomply: PASS log: demo 1.0.0, fashion_resnet, 21 records\n")

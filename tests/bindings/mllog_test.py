@@ -1,11 +1,15 @@
 """The drop-in against the official logger, each in a process of its own."""
 
+import json
+import logging
 import re
 import subprocess
 import sys
 
+import mlcomply
 import mlperf_logging.mllog.constants as official_constants
 import pytest
+from mlcomply import mllog
 from mlcomply.mllog import constants
 
 PRELUDE = """
@@ -88,3 +92,19 @@ def test_beside_the_official_package_a_record_is_printed_once(packages):
     code = "from {} import mllog as a\nfrom {} import mllog as b\n".format(*packages)
     code += "a.get_mllogger().event('a')\nb.get_mllogger().event('b')"
     assert re.findall(rb'"key": "(.)"', subprocess.check_output([sys.executable, "-c", code])) == [b"a", b"b"]
+
+
+@pytest.mark.parametrize("method", ["_do_log", "_log_helper"])
+def test_a_subclass_can_mute_its_records(method, tmp_path):
+    def only_kept(self, *arguments):
+        if "kept" in str(arguments):
+            getattr(mllog.mllog.MLLogger, method)(self, *arguments)
+
+    logger = logging.Logger("muted")
+    logger.addHandler(logging.FileHandler(tmp_path / "own.log"))
+    muted = type("Muted", (mllog.mllog.MLLogger,), {method: only_kept})(logger)
+    with mlcomply.ScopedLogger("fashion_resnet", file=tmp_path / "guard.log", live_check="off"):
+        muted.event("dropped")
+        muted.event("kept")
+    for name in ("own.log", "guard.log"):
+        assert [json.loads(line[9:])["key"] for line in (tmp_path / name).read_text().splitlines()] == ["kept"]

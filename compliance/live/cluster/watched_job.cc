@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <filesystem>
 
 #include "base/files/file_times.h"
 #include "base/process/subprocess.h"
@@ -18,11 +19,14 @@ void WatchedJob::Update(const std::optional<SlurmJob>& slurm) {
   if (!slurm) slurm_->state = State::kEnded;
   for (const auto& [path, is_own] : slurm_->outputs) {
     const auto is_it = [&, &wanted = path](const Source& source) { return source.origin().name == wanted; };
-    // Until the job has written there, a file without its number holds another job's output.
-    const bool begun = is_own || (slurm_->state != State::kPending &&
-                                  NowMs() - 1000 * SecondsSinceChange(path) >= slurm_->start_ms);
-    if (begun && std::ranges::none_of(job_.sources(), is_it))
-      job_.Add({path, path, is_own ? 0 : slurm_->start_ms, is_own ? 0 : INT64_MAX});
+    if (std::ranges::any_of(job_.sources(), is_it)) continue;
+    std::error_code absent;
+    const auto size = static_cast<int64_t>(std::filesystem::file_size(path, absent));
+    const bool waits = slurm_->state == State::kPending;
+    // What a file holds before the job starts is another job's, even if the file has this one's number.
+    if (waits) earlier_bytes_[path] = absent ? 0 : size;
+    const int64_t earlier = earlier_bytes_.try_emplace(path, absent || is_own ? 0 : size).first->second;
+    if (!waits || (is_own && absent)) job_.Add({path, path, earlier > 0 ? slurm_->start_ms : 0, earlier});
   }
   // A job that Slurm has ended may still be requeued.
   if (slurm_->state != State::kEnded) ended_ = false;

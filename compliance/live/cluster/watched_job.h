@@ -1,6 +1,7 @@
 // One row of `watch`: a Slurm job, or a file.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 
@@ -53,6 +54,7 @@ class WatchedJob {
   LiveJob job_;
   std::optional<SlurmJob> slurm_;
   std::optional<Answer> verdict_;
+  std::map<std::string, int64_t> earlier_bytes_;
   std::string error_;
   double asked_ms_ = 0;
   double next_stop_ms_ = 0;

@@ -97,6 +97,13 @@ void LiveJob::Decide(const Held& held) {
     if (one_rank_ || IsFragment(held.copy) || CopiesOf(held.copy).front().run != run ||
         (finding.Is(RuleId::kSilentRun) && std::ranges::any_of(sources_, is_busier)))
       return;
+    const auto is_it = [&](const Finding& each) {
+      return each.rule == finding.rule && each.key == finding.key;
+    };
+    // What was missing may have come meanwhile.
+    if (!finding.Is(RuleId::kSilentRun) &&
+        std::ranges::none_of(run->run->Judge(LiveRun::Extent::kSoFar).findings, is_it))
+      return;
     Tell(finding, *source);
   }
   const RunStatus& status = run->status();
@@ -157,7 +164,7 @@ Answer LiveJob::Judge(Source& source, SeenRun& run, bool whole) const {
     fail(RuleId::kUnreadableFile, "the log is not whole: " + source.damage,
          "remove the cause, and run again");
   const SeenRun& first = source.runs().front();
-  if (&first != &run && !first.overwritten && source.IsEarlier(first))
+  if (source.origin().is_for_one_run && &first != &run && !first.overwritten && source.IsEarlier(first))
     fail(RuleId::kSecondAttempt, source.origin().name + " also holds an earlier launch",
          "give each run a file of its own; `mlcomply assemble` takes this one apart");
   for (Finding& finding : answer.findings) finding.file = source.origin().name;

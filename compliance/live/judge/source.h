@@ -31,9 +31,10 @@ class Source {
  public:
   struct Origin {
     std::string name{};
-    std::string read_from{};    // This file is polled. It is empty for a source that is given its lines.
-    double since_ms = 0;        // The job has begun then, if that is known.
-    int64_t earlier_bytes = 0;  // So much of the file may be older than the job.
+    std::string read_from{};      // This file is polled. It is empty for a source that is given its lines.
+    double since_ms = 0;          // The job has begun then, if that is known.
+    int64_t earlier_bytes = 0;    // So much of the file may be older than the job.
+    bool is_for_one_run = false;  // Unlike a job's output, the file is meant to be submitted as it is.
   };
 
   // The checkers must outlive it.

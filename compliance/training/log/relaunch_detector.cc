@@ -70,7 +70,11 @@ RelaunchDetector::Verdict RelaunchDetector::AcceptRunStart(const Event& event, L
   // Ranks repeat each other's records, but not after training has begun, or much later.
   const bool later = event.time_ms > *start_ms_ + kLaunchMs;
   if (opening_ && (later || (trained_ && format != LineFormat::kV05))) return Verdict::kNextRun;
-  return stop_ms_ && event.time_ms > *stop_ms_ ? Verdict::kNextRun : Pending();
+  // Runs that were made side by side may be printed one after the other.
+  const bool reopened = opening_ || event.key == first_key_;
+  return stop_ms_ && (event.time_ms > *stop_ms_ || (reopened && event.time_ms != *start_ms_))
+             ? Verdict::kNextRun
+             : Pending();
 }
 
 }  // namespace mlcomply::compliance

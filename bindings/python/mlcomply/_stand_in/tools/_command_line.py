@@ -46,7 +46,7 @@ def add_log_output(parser: argparse.ArgumentParser) -> None:
 def ask_each(command: str, *paths: str, **options: object) -> list[Any]:
     """The program's JSON answer for each path. An option that is True is a flag; one that is false is left out."""
     flags = [f"--{name}" if value is True else f"--{name}={value}" for name, value in options.items() if value]
-    done = subprocess.run([PROGRAM, command, *flags, "--", *paths], capture_output=True, check=False)
+    done = subprocess.run([PROGRAM, *command.split(), *flags, "--", *paths], capture_output=True, check=False)
     if done.returncode not in (0, 1):
         cause = done.stderr.decode(errors="replace").strip().replace("mlcomply: error: ", "")
         # Officially an unknown round is a usage error, and all else is a crash.
