@@ -13,21 +13,25 @@ exports_files(
     srcs = [name + ".py"],
     data = [
         "made_up_inference.py",
+        "spoilt_runs.py",
         "support.py",
         "//compliance:mlcomply",
         "//compliance/inference:data/rounds.yaml",
     ],
     env = {"PYTHONDONTWRITEBYTECODE": "1"},
 ) for name in [
+    "assemble_test",
     "audit_test",
     "log_test",
+    "review_test",
 ]]
 
 boost_test(
     name = "parsers_test",
-    srcs = ["parsers_test.cc"],
+    srcs = glob(["*_test.cc"]),
     deps = [
         "//base/json:reader",
         "//compliance/inference",
+        "//tools/vendor:fmt",
     ],
 )

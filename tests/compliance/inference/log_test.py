@@ -51,7 +51,7 @@ class CheckTest(ProgramTest):
         self.write({f"logs/a/{LOG}": server(), f"elsewhere/{LOG}": server(effective_min_duration_ms=1)})
         self.write(result("logs/try", "whisper", "Offline"))
         (self.root / "logs/b").symlink_to("../elsewhere")
-        self.assertIn("3 results: 2 passed, 1 failed", self.mlcomply("check", "logs").stdout)
+        self.assertIn("3 logs: 2 passed, 1 failed", self.mlcomply("check", "logs").stdout)
         self.write({"logs/slurm-1.out": [':::MLLOG {"time_ms": 1, "key": "run_start", "value": 0, "metadata": {}}']})
         done = self.mlcomply("check", "logs")
         self.assertEqual(done.returncode, 2)
@@ -134,7 +134,7 @@ class CheckTest(ProgramTest):
         for flag in ("--model", "--scenario", "--division", "--compliance-test", "--ruleset"):
             done = self.mlcomply("check", LOG, flag, "other")
             self.assertEqual(done.returncode, 2)
-            self.assertIn("choose one of", done.stderr)
+            self.assertRegex(done.stderr, "choose one of|not in {closed,open,network}")
 
     def test_show(self) -> None:
         self.write({LOG: server()})
@@ -171,9 +171,10 @@ class LiveTest(ProgramTest):
         with subprocess.Popen(command, cwd=self.root, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as job:
             assert job.stderr is not None
             self.assertIn("waiting for the file", job.stderr.readline())
-            log = [server()[0], AUDIT_CONFIG, *server()[1:]]
+            schedule = [record("generated_samples_per_query", 1), record("generated_query_duration", 600 * 10**9)]
+            log = [server()[0], AUDIT_CONFIG, *schedule, *server(effective_accuracy_log_sampling_target=4096)[1:]]
             self.write({LOG: start_of(log)})
-            self.assertIn("its settings pass", job.stderr.readline())
+            self.assertIn("should take 10", job.stderr.readline())
             with (self.root / LOG).open("a") as file:
                 file.write(text(log[len(start_of(log)) :]))
             self.assertTrue(job.communicate(timeout=30)[0].startswith("PASS"))
@@ -186,8 +187,8 @@ class LiveTest(ProgramTest):
         self.assertIn("stopped the job by the rules of inference 6.1.0: effective_min_duration_ms", done.stderr)
         self.assertFalse((self.root / "ended").exists())
         done = self.mlcomply(*run, "--loadgen-log", f"out/{LOG}", "--", "true")
-        self.assertEqual(done.returncode, 0)
-        self.assertIn("nothing was checked live", done.stderr)
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("nothing was checked", done.stderr)
         done = self.mlcomply(*run, "--loadgen-log", f"out/{LOG}", "--", "cp", "whole", f"out/{LOG}")
         self.assertEqual(done.returncode, 0)
         self.assertIn("PASS", done.stderr)

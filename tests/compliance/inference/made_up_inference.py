@@ -36,6 +36,20 @@ MODELS = {
         "{'rouge1': 44.5, 'rouge2': 22.1, 'rougeL': 28.7, 'tokens_per_sample': 290.1}",
         ["TEST06"],
     ),
+    "gpt-oss-120b": (6396, "{'exact_match': 83.5}", ["TEST07", "TEST09"]),
+    "dlrm-v3": (
+        349823,
+        "metric/lifetime_ne/rating: 0.87\nmetric/lifetime_accuracy/rating: 0.7\nmetric/lifetime_gauc/rating: 0.79",
+        ["TEST08"],
+    ),
+}
+TEST_SETTINGS: dict[str, dict[str, Any]] = {
+    "TEST01": {"effective_accuracy_log_sampling_target": 4096},
+    "TEST04": {"effective_performance_issue_same": True},
+    "TEST06": {"effective_accuracy_log_sampling_target": 100},
+    "TEST07": {"effective_accuracy_log_sampling_target": 990},
+    "TEST08": {"effective_accuracy_log_sampling_target": 4096},
+    "TEST09": {"effective_accuracy_log_sampling_target": 10000},
 }
 BEGIN = calendar.timegm((2026, 7, 1, 12, 0, 0))
 
@@ -58,7 +72,8 @@ def detail_log(model: str, scenario: str, accuracy: bool = False, **changes: obj
         "test_datetime": "2026-07-01T12:00:00Z",
         "sut_name": "SUT",
         "qsl_reported_total_count": samples,
-        "requested_use_token_latencies": model != "resnet",
+        "requested_use_token_latencies": model not in ("resnet", "dlrm-v3"),
+        **({"effective_accuracy_sample_count": 4395} if model == "gpt-oss-120b" else {}),
         "effective_scenario": "Server" if scenario == "Interactive" else scenario,
         "effective_test_mode": "AccuracyOnly" if accuracy else "PerformanceOnly",
         "effective_samples_per_query": samples if scenario == "Offline" else 1,
@@ -118,17 +133,29 @@ def result(folder: str, model: str, scenario: str) -> Files:
         f"{folder}/accuracy/accuracy.txt": [MODELS[model][1], "hash=" + "5a" * 32],
         f"{folder}/accuracy/mlperf_log_accuracy.json": ['[{"seq_id": 0, "qsl_idx": 3, "data": "00"}]'],
     }
-    settings: dict[str, Any] = {
-        "TEST01": {"effective_accuracy_log_sampling_target": 4096},
-        "TEST04": {"effective_performance_issue_same": True},
-    }
     for test in MODELS[model][2]:
-        if test in settings:
-            files |= run(f"{folder}/{test}/performance/run_1", detail_log(model, scenario, **settings[test]))
+        if test in ("TEST01", "TEST04"):
+            files |= run(f"{folder}/{test}/performance/run_1", detail_log(model, scenario, **TEST_SETTINGS[test]))
             files[f"{folder}/{test}/verify_performance.txt"] = ["TEST PASS"]
         checks = [f"{name} check pass: True" for name in ("First token", "EOS", "Sample length")]
         files[f"{folder}/{test}/verify_accuracy.txt"] = checks if test == "TEST06" else ["TEST PASS"]
     return files
+
+
+def responses(*entries: dict[str, Any]) -> list[str]:
+    """An accuracy log. Bytes become hexadecimal, and an entry without qsl_idx gets its own number."""
+    lines = []
+    for i, entry in enumerate(entries):
+        members = {name: value.hex().upper() if isinstance(value, bytes) else value for name, value in entry.items()}
+        lines.append(json.dumps({"seq_id": i, "qsl_idx": i} | members) + "," * (i + 1 < len(entries)))
+    return ["[", *lines, "]"]
+
+
+def raw_run(folder: str, model: str, scenario: str, kind: str, *entries: dict[str, Any], **changes: Any) -> Files:
+    """What LoadGen leaves of a run. `kind` is performance, accuracy or a test's name."""
+    log = detail_log(model, scenario, kind == "accuracy", **TEST_SETTINGS.get(kind, {}) | changes)
+    files = run(folder, log) | {f"{folder}/mlperf_log_accuracy.json": responses(*entries)}
+    return files | ({f"{folder}/accuracy.txt": [MODELS[model][1]]} if kind == "accuracy" else {})
 
 
 def organisation(division: str = "closed", system_type: str = "datacenter", **changes: object) -> Files:
@@ -235,7 +262,7 @@ def files_of_the_pages() -> Files:
 
 def write_fuzz_seeds(corpus: pathlib.Path) -> None:
     """In the form that tests/fuzz/inference_fuzzer.cc reads, whose source lists the files."""
-    project = pathlib.Path(__file__).parents[2]
+    project = pathlib.Path(__file__).parents[3]
     source = (project / "tests/fuzz/inference_fuzzer.cc").read_text()
     names = re.findall(r'"([^"]+)"', source.split("kFiles = {")[1].split("}")[0])
     folder, model = "closed/Org/results/box/m/s", "llama2-70b-99.9"
