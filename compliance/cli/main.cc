@@ -61,7 +61,7 @@ void AddStopFlags(CLI::App& command, StopFlags& flags) {
       ->option_text("off|warn|abort");
   command
       .add_option("--stop-on", flags.stop_on,
-                  "Also stop for these: diverged, uncovered-batch, missing-key, silent-run")
+                  "Also stop for these findings, such as diverged, uncovered-batch, missing-key, silent-run")
       ->delimiter(',')
       ->allow_extra_args(false)
       ->option_text("ID,...");

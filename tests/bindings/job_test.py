@@ -198,6 +198,15 @@ def test_a_helper_and_a_guard_are_judged_as_one_log(argument):
     assert len(keys(done.stdout)) == 21
 
 
+def test_a_helper_may_name_a_benchmark_whose_rules_come_later():
+    helper = (
+        """python -c 'from mlperf_logging import mllog; mllog.get_mllogger().event("submission_benchmark", "own")'"""
+    )
+    done = run(f"""python clear.py; {helper}; sleep 1; python callback.py 'live_check="abort"'; touch ended""", *ABORT)
+    assert "unknown-benchmark" not in done.stderr
+    assert Path("ended").exists()
+
+
 @pytest.mark.parametrize("flags", [(), ("--rules", "./own.yaml")])
 def test_a_callback_brings_its_round_and_its_rules(flags):
     done = run("""python clear.py; python callback.py 'live_check="abort"'""", *ABORT, *flags)

@@ -298,6 +298,8 @@ Assembled Assemble(const std::vector<std::string>& folders, const std::string& d
   Options of_audit = options.common;
   of_audit.ruleset = ToString(raw.rules->ruleset.round);
   done.audit = AuditSubmission(destination, of_audit);
+  MergeUnfilled(done.assembly, done.audit.findings);
+  for (Result& result : done.audit.results) MergeUnfilled(done.assembly, result.findings);
   done.audit.findings.insert(done.audit.findings.end(), advice.begin(), advice.end());
   done.audit.passed = Passes(done.audit.findings, of_audit) && done.missing.empty();
   return done;

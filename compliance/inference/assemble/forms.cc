@@ -4,6 +4,7 @@
 
 #include "base/files/new_file.h"
 #include "base/json/writer.h"
+#include "base/text/figures.h"
 #include "compliance/inference/input/files.h"
 
 namespace mlcomply::compliance::inference {
@@ -55,6 +56,21 @@ void NoteUnfilled(const std::string& path, const Names& fields, Assembly& assemb
     return json.Find(field) != nullptr && IsTruthy(*json.Find(field));
   });
   if (!unfilled.empty()) assembly.to_fill_in.push_back({path, std::move(unfilled)});
+}
+
+void MergeUnfilled(const Assembly& assembly, Findings& findings) {
+  for (const auto& form : assembly.to_fill_in) {
+    const auto is_listed = [&](const Finding& each) {
+      return each.Is(RuleId::kDescriptionField) && each.file == form.file &&
+             std::ranges::count(form.fields, each.key) > 0;
+    };
+    if (std::erase_if(findings, is_listed) == 0) continue;
+    findings.push_back(
+        MakeFinding(RuleId::kDescriptionField,
+                    {.message = fmt::format("{} still to fill in", Counted(form.fields.size(), "field")),
+                     .help = R"(write "N/A" where a field does not apply, and a count of none as "0")",
+                     .file = form.file}));
+  }
 }
 
 }  // namespace mlcomply::compliance::inference

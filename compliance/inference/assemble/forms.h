@@ -20,4 +20,7 @@ void PlaceDescription(const std::string& path, const std::string& source, const 
 // Lists those of the fields that the JSON file leaves empty.
 void NoteUnfilled(const std::string& path, const Names& fields, Assembly& assembly);
 
+// Leaves one finding for each form that the assembly lists, in place of one for each of its fields.
+void MergeUnfilled(const Assembly& assembly, Findings& findings);
+
 }  // namespace mlcomply::compliance::inference

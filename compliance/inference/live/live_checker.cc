@@ -58,9 +58,7 @@ class LoadGenRun : public LiveRun {
 
   const RunStatus& Status() override {
     const auto number = [&](std::string_view key) { return log()[key].ToNumber(); };
-    const std::optional<double> samples = number(tag::kEffectiveAccuracySampleCount.name)
-                                              ? number(tag::kEffectiveAccuracySampleCount.name)
-                                              : number(tag::kQslReportedTotalCount.name);
+    const std::optional<double> samples = AccuracySamples(log());
     const bool of_accuracy = log()[tag::kEffectiveTestMode.name] == Value("AccuracyOnly");
     status_.has_settings = HasSettings(log());
     status_.stopped =

@@ -90,14 +90,22 @@ std::optional<double> SecondsOf(const DetailLog& log) {
   return InSeconds(*end - *begin);
 }
 
+std::optional<double> AccuracySamples(const DetailLog& log) {
+  if (log[tag::kEffectiveTestMode.name] != Value("AccuracyOnly")) return std::nullopt;
+  const std::optional<double> chosen = log[tag::kEffectiveAccuracySampleCount.name].ToNumber();
+  return chosen ? chosen : log[tag::kQslReportedTotalCount.name].ToNumber();
+}
+
 std::optional<double> ExpectedSeconds(const DetailLog& log) {
   const std::optional<Scenario> ran = ScenarioOf(log);
   const double rate = Number(log, tag::kEffectiveTargetQps.name);
-  if (ran == Scenario::kServer) return Positive(Number(log, tag::kGeneratedQueryDuration.name) / 1e9);
   if (!ran || log.Find(tag::kGeneratedSamplesPerQuery.name) == nullptr) return std::nullopt;
-  if (ran == Scenario::kOffline) return Positive(Number(log, tag::kGeneratedSamplesPerQuery.name) / rate);
-  if (log[tag::kEffectiveTestMode.name] == Value("AccuracyOnly"))
-    return Positive(Number(log, tag::kGeneratedQueryCount.name) / rate);
+  const double per_query = Number(log, tag::kGeneratedSamplesPerQuery.name);
+  // LoadGen schedules an accuracy run set by set, so its first schedule is only a part.
+  if (const std::optional<double> samples = AccuracySamples(log))
+    return Positive(*samples / (ran == Scenario::kMultiStream ? per_query : 1) / rate);
+  if (ran == Scenario::kServer) return Positive(Number(log, tag::kGeneratedQueryDuration.name) / 1e9);
+  if (ran == Scenario::kOffline) return Positive(per_query / rate);
   return Positive(std::max(Number(log, tag::kEffectiveMinDurationMs.name) / 1000,
                            Number(log, tag::kEffectiveMinQueryCount.name) / rate));
 }

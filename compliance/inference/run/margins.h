@@ -32,6 +32,9 @@ std::optional<double> NarrowestShare(const std::vector<Margin>& margins, Margin:
 // It is the time from the first query to the last response.
 std::optional<double> SecondsOf(const DetailLog& log);
 
+// An accuracy run must serve so many samples. Other runs have no such number.
+std::optional<double> AccuracySamples(const DetailLog& log);
+
 // LoadGen tells this before the first query, where its settings and its guess of the rate are right.
 std::optional<double> ExpectedSeconds(const DetailLog& log);
 

@@ -40,6 +40,11 @@ std::string VerdictCell(const JobRow& row) {
   std::string cell = !row.verdict->passed ? "FAIL" : row.partial ? "ok so far" : "PASS";
   if (!row.verdict->passed && row.state != "died")
     cell += " " + std::ranges::min(row.verdict->findings, {}, &Finding::severity).rule;
+  for (const Finding& finding : row.verdict->findings) {
+    const bool is_lost = finding.Is(RuleId::kDiverged) || finding.Is(RuleId::kUncoveredBatch) ||
+                         finding.Is(RuleId::kMissingSeed) || finding.Is(RuleId::kSilentRun);
+    if (row.verdict->passed && is_lost) cell += ", but " + finding.rule;
+  }
   const auto [passed, failed] = row.earlier;
   return passed + failed == 0 ? cell
                               : fmt::format("{}; {} of {} before passed", cell, passed, passed + failed);

@@ -41,7 +41,9 @@ void TrainingRun::Start(std::shared_ptr<const Checker> checker) {
 }
 
 void TrainingRun::Reconfigure(const std::shared_ptr<const Checker>& checker) {
+  rules_may_change_ = true;
   if (!opening_ || checker == checker_) return;
+  withheld_.clear();
   Start(checker);
   for (auto& [text, line] : *opening_) {
     line.text = text;
@@ -128,7 +130,14 @@ const RunStatus& TrainingRun::Status() {
 
 std::vector<LiveFinding> TrainingRun::TakeFindings() {
   std::vector<LiveFinding> findings;
-  for (Finding& finding : check_->TakeNewlyCertain()) {
+  std::vector<Finding> certain = std::exchange(withheld_, {});
+  std::ranges::move(check_->TakeNewlyCertain(), std::back_inserter(certain));
+  for (Finding& finding : certain) {
+    // A helper may name the benchmark before a guard has brought its rules.
+    if (opening_ && rules_may_change_ && finding.Is(RuleId::kUnknownBenchmark)) {
+      withheld_.push_back(std::move(finding));
+      continue;
+    }
     status_.mixed =
         status_.mixed || finding.Is(RuleId::kConflictingValues) || finding.Is(RuleId::kSecondAttempt);
     const bool dooms = DoomsJob(finding);

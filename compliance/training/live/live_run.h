@@ -42,6 +42,8 @@ class TrainingRun : public LiveRun {
   std::optional<LogCheck> check_;
   // It has the lines until run_start, unless they are very many.
   std::optional<std::vector<std::pair<std::string, MarkedLine>>> opening_{std::in_place};
+  bool rules_may_change_ = false;
+  std::vector<Finding> withheld_;
   RunStatus status_;
   bool consulted_ = false;
   std::vector<Finding> advice_;

@@ -40,6 +40,7 @@ class WatchTest(JobTest):
         )
         self.assertEqual(rows["done.out"]["earlier_runs"], {"passed": 0, "failed": 1})
         self.assertEqual([each["rule"] for each in rows["silent.out"]["findings"]], ["silent-run"])
+        self.assertIn("ok so far, but silent-run", self.mlcomply("watch", "--once", "silent.out").stdout)
         running = rows["running.out"]
         self.assertEqual((running["quality"], running["progress"], running["throughput"]), (0.5, 1, 1))
         self.assertLess(running["seconds_left"], running["expected_progress"])

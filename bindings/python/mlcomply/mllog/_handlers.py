@@ -55,6 +55,13 @@ def report_if_deleted(handler: logging.FileHandler) -> None:
             )
 
 
+def sync_files(logger: logging.Logger) -> None:
+    """The node may be powered off as soon as its run has stopped."""
+    for handler in logger.handlers:
+        with contextlib.suppress(AttributeError, OSError, ValueError):
+            os.fsync(handler.stream.fileno())  # type: ignore[attr-defined]
+
+
 def _is_plain(logger: logging.Logger) -> bool:
     """Making a LogRecord takes longer than all the rest, so it is spared where nothing would look at one."""
     if logger.propagate or logger.filters or type(logger) is not logging.Logger:

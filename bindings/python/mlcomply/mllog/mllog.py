@@ -143,6 +143,8 @@ class MLLogger:
             line = line_of(kind, key, value_json, metadata_json, namespace, time_ms)
             _passing.reached = False
             self._do_log(logging.INFO, line, self.default_clear_line if clear_line is None else clear_line)
+            if key == constants.RUN_STOP:
+                _handlers.sync_files(logger)
             if not _passing.reached:
                 return
         if guard:
