@@ -1,4 +1,4 @@
-"""libFuzzer targets, one for each parser. tools/fuzz builds and runs them."""
+"""libFuzzer targets, one for each parser. `tools/test fuzz` builds and runs them."""
 
 load("@rules_cc//cc:defs.bzl", "cc_binary")
 

@@ -1,4 +1,4 @@
-"""What the comparisons with the official tools share. tools/official runs them."""
+"""What the comparisons with the official tools share. `tools/test official` runs them."""
 
 import functools
 import logging

@@ -3,8 +3,6 @@
 set -euo pipefail
 # shellcheck source=tools/lib/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../../tools/lib/setup.sh"
-need_python_packages pytest pytest
-"$VENV/bin/pytest" -q -p no:cacheprovider "$ROOT/tests/gpu/bundle"
 "$ROOT/tools/gpu-check" --pack
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

@@ -1,12 +1,21 @@
-# Counts passes and failures across steps. Source it.
+# Counts the checks that pass, fail and are skipped. Source it.
 # shellcheck shell=bash
 
 PASSED=0 FAILED=0 SKIPPED=0
 
-# Runs a command as one check.
+# Runs a command as one check with the title $1. A function runs in a subshell, and ends at its first failure.
 step() {
+  local status
   printf '== %s\n' "$1"
-  if "${@:2}"; then
+  # Bash would ignore `set -e` inside the condition of an `if`.
+  set +e
+  (
+    set -e
+    "${@:2}"
+  )
+  status=$?
+  set -e
+  if ((status == 0)); then
     ((++PASSED))
   else
     ((++FAILED))
@@ -19,16 +28,24 @@ skip() {
   printf '== skipped: %s\n' "$1"
 }
 
-# Runs a script that ends with `finish`, and takes over its counts.
+# Runs a command that makes several checks, and takes over the counts of its last line. That is the line of `finish`,
+# or pytest's. A command that fails without counting a failure counts as one.
 include() {
-  local output status=0
+  local output status=0 count word failed=0
   output=$(mktemp)
-  "$@" | tee "$output" || status=$?
-  if [[ $(tail -n 1 "$output") =~ ^([0-9]+)\ passed,\ ([0-9]+)\ failed,\ ([0-9]+)\ skipped$ ]]; then
-    ((PASSED += BASH_REMATCH[1], FAILED += BASH_REMATCH[2], SKIPPED += BASH_REMATCH[3], 1))
-  fi
-  ((status == 0 || FAILED > 0)) || FAILED=1
+  printf '== %s\n' "$1"
+  "${@:2}" | tee "$output" || status=$?
+  while read -r count word; do
+    case $word in
+    passed) PASSED=$((PASSED + count)) ;;
+    skipped) SKIPPED=$((SKIPPED + count)) ;;
+    *) failed=$((failed + count)) ;;
+    esac
+  done < <(tail -n 1 "$output" | grep -oE '[0-9]+ (passed|failed|error|skipped)')
   rm "$output"
+  ((status == 0 || failed > 0)) || failed=1
+  FAILED=$((FAILED + failed))
+  ((failed == 0)) || printf '== FAILED: %s\n' "$1"
 }
 
 finish() {

@@ -1,13 +1,9 @@
-#!/usr/bin/env bash
-# tools/fuzz [SECONDS [TARGET...]]: runs the libFuzzer targets of tests/fuzz, each for 60 seconds by default.
-set -euo pipefail
-source "$(dirname "${BASH_SOURCE[0]}")/lib/setup.sh"
-cd "$ROOT"
+# [SECONDS [TARGET...]]: The libFuzzer targets of tests/fuzz, each for 60 seconds by default.
+# shellcheck shell=bash
 need_packages "${BUILD_PACKAGES[@]}" clang libclang-rt-dev
 seconds=${1:-60}
 targets=("${@:2}")
-((${#targets[@]})) || targets=(convolution_config evaluator files formula idx inference job_message job_output json log
-  record rule_file submission)
+((${#targets[@]})) || mapfile -t targets < <(basename -s _fuzzer.cc tests/fuzz/*_fuzzer.cc)
 
 seed_corpus() {
   local train=(bazel-bin/runners/mlcomply-run train --model fashion_resnet --data_name synthetic --batch_size 2
@@ -37,23 +33,28 @@ seed_corpus() {
   formula) echo 'ceil(8e3 * 1152 / a) - -b' >"$2/seed" ;;
   idx) printf '\0\0\10\2\0\0\0\1\0\0\0\2ab' | tee "$2/seed" | gzip >"$2/seed.gz" ;;
   inference) python3 -B tests/inference/made_up_inference.py "$2" ;;
-  job_message) printf '\2pass:::MLLOG {}\n' >"$2/seed" ;;
   job_output)
-    tools/bazel build //runners:mlcomply-run
+    build //runners:mlcomply-run
     printf '%s\n' ':::SYSJSON {"system_name": "a"}' "$("${train[@]}" | grep -v 'weights_init\|model_hp')" >"$2/seed"
     ;;
   json) printf %s '{"a": [1e999, -0.5e-7, NaN, "\ud83d\ude00\n", null, true]}' >"$2/seed" ;;
   log)
-    tools/bazel build //runners:mlcomply-run
+    build //runners:mlcomply-run
     for round in 0.5.0 0.6.0 1.0.0; do "${train[@]}" --ruleset $round | grep -v 'weights_init\|model_hp' >"$2/$round"; done
     ;;
+  pattern) printf '%s\n%s' '.*?accuracy=([\d.]+)%' 'top-1 accuracy=76.5%' >"$2/seed" ;;
   record)
     printf ':::MLLOG {"namespace": "", "time_ms": 17, "event_type": "POINT_IN_TIME", "key": "k", "value": %s, "metadata": {"file": "a", "lineno": 2, "n": [-3, 4]}}\n' \
       0.5 1e-05 7 >"$2/seed"
     ;;
   rule_file) cp compliance/training/data/rules/*.yaml "$2" ;;
+  run_splitter)
+    build //runners:mlcomply-run
+    for _ in 1 2; do "${train[@]}" | grep -v 'weights_init\|model_hp'; done >"$2/seed"
+    ;;
+  secrets) printf '\7x\nWANDB_API_KEY = "%040d"\nhf_ ghp_ glpat- nvapi- PRIVATE KEY-----\nProc-Type:' 1 >"$2/seed" ;;
   submission)
-    tools/bazel build //runners:mlcomply-run
+    build //runners:mlcomply-run
     local power=':::MLLOG {"time_ms": 1, "key": "power_measurement_start", "value": 1, "metadata": {}}'
     printf '%s\f' "$("${train[@]}" | grep -v 'weights_init\|model_hp')" '{"division": "closed", "number_of_nodes": "1"}' \
       $'rcp-bypass\n' seed-checker-bypass "$power"$'\n'"${power/measurement_start/reading}" \
@@ -66,6 +67,6 @@ for target in "${targets[@]}"; do
   corpus=$CACHE/corpus/$target
   mkdir -p "$corpus"
   seed_corpus "$target" "$corpus"
-  tools/bazel run --config=fuzz "//tests/fuzz:$target" -- "$corpus" "-artifact_prefix=$corpus-" \
+  step "$target" tools/bazel run --config=fuzz "//tests/fuzz:$target" -- "$corpus" "-artifact_prefix=$corpus-" \
     "-max_total_time=$seconds" -timeout=10 -verbosity=0 -print_final_stats=1
 done

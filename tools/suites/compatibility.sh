@@ -1,12 +1,7 @@
-#!/usr/bin/env bash
-# tools/compatibility [SET [TARGET...]]
-# Builds and runs the C++ tests, or the targets given, with other versions of the compiler and the libraries.
-# SET is ubuntu-22.04, ubuntu-24.04 or newest; without one, each is tried. The versions come from conda-forge.
-set -euo pipefail
-source "$(dirname "${BASH_SOURCE[0]}")/lib/setup.sh"
-source "$ROOT/tools/lib/tally.sh"
+# [SET [TARGET...]]: The C++ tests with other versions of the compiler and the libraries, from conda-forge.
+# SET is ubuntu-22.04, ubuntu-24.04 or newest; without one, each is tried.
+# shellcheck shell=bash disable=SC2034
 source "$ROOT/tools/lib/toolchain.sh"
-cd "$ROOT"
 declare -A packages=(
   [ubuntu-22.04]="gxx_impl_linux-64=11.4 boost-cpp=1.74 fmt=8.1.1 onednn=2.3=omp* yaml-cpp=0.7"
   [ubuntu-24.04]="gxx_impl_linux-64=13.3 libboost-devel=1.83 fmt=9.1 onednn=3.11=omp* yaml-cpp=0.8 cli11=2.4"
@@ -18,7 +13,7 @@ if (($#)); then
   sets=("$1")
 fi
 targets=("${@:2}")
-((${#targets[@]})) || targets=(//tests/{bindings,compliance,end_to_end,logger,models,probes,runners}:all)
+((${#targets[@]})) || targets=(//tests/{base,bindings,compliance,end_to_end,logger,models,probes,runners}/...)
 need_packages "${BUILD_PACKAGES[@]}"
 
 for set in "${sets[@]}"; do
@@ -33,6 +28,5 @@ for set in "${sets[@]}"; do
   LIBRARIES=$CONDA_DIR
   # Without optimisation and without CUDA, which take most of a build's time.
   TOOLCHAIN=("--platform_suffix=$set" "--linkopt=-Wl,-rpath,$CONDA_DIR/lib" --copt=-O0 --copt=-U_FORTIFY_SOURCE --repo_env=CUDA_HOME=)
-  step "$set" bazel_with_toolchain test --keep_going --test_timeout=3600 "${targets[@]}"
+  bazel_tests "$set" bazel_with_toolchain test --test_timeout=3600 "${targets[@]}"
 done
-finish

@@ -1,28 +1,23 @@
-#!/usr/bin/env bash
-# tools/release-check [FOLDER [PART...]]
-# Tries the packages that tools/release has left in dist/ or FOLDER. The parts are:
+# [FOLDER [PART...]]: The packages that tools/release has left in dist/ or FOLDER, on other systems.
+# The parts are:
 #   packages  The guide's programs against the x86-64 packages.
 #   oldest    The same under glibc 2.28 and the libstdc++ of GCC 8, as RHEL 8 has them.
 #   pythons   The wheel's tests on the oldest and the newest Python.
 #   arm       The guide's programs against the aarch64 packages, and the published logs, under qemu-user.
 #   arm-tests The logger's, the checker's and the C interface's tests, under qemu-user.
-set -euo pipefail
-source "$(dirname "${BASH_SOURCE[0]}")/lib/setup.sh"
-source "$ROOT/tools/lib/tally.sh"
+# shellcheck shell=bash
 source "$ROOT/tools/lib/manylinux.sh"
 source "$ROOT/tests/tools/guide.sh"
-dist=$(realpath -m "${1:-$ROOT/dist}")
+dist=$(given_path "${1:-$ROOT/dist}")
 parts=("${@:2}")
 ((${#parts[@]})) || parts=(packages oldest pythons arm arm-tests)
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
+cd "$SCRATCH" || exit
 write_guide_programs
 
 # Sets prefix and site to the unpacked tarball and wheel of the architecture $1.
 unpack() {
-  prefix=$scratch/mlcomply-$VERSION-linux-$1
-  site=$scratch/site-$1
+  prefix=$SCRATCH/mlcomply-$VERSION-linux-$1
+  site=$SCRATCH/site-$1
   tar -xzf "$dist/${prefix##*/}.tar.gz" || die "run tools/release first"
   python3 -m zipfile -e "$dist/mlcomply-$VERSION"-*manylinux_2_28_"$1".whl "$site"
 }
@@ -35,29 +30,15 @@ try_tarball() {
   for program in train.cc "$ROOT/tests/tools/shared_runtime.cc"; do
     "${TOOLS}g++" -std=c++20 "$program" "${flags[@]}" -o "$(basename "$program" .cc)"
   done
-  mlcomply=$scratch/mlcomply
+  mlcomply=$SCRATCH/mlcomply
   printf '#!/usr/bin/env bash\nexec %s "$@"\n' "$(printf '%q ' "$@" "$prefix/bin/mlcomply")" >"$mlcomply"
   chmod +x "$mlcomply"
-  step "the C program" isolated logs_and_checks "$@" ./train_c
-  step "the C++ program" isolated logs_and_checks "$@" ./train
+  step "the C program" logs_and_checks "$@" ./train_c
+  step "the C++ program" logs_and_checks "$@" ./train
   step "exceptions between a program and the library" "$@" ./shared_runtime
 }
 
-isolated() ("$@")
-
-try_published_logs() {
-  local conformance=$ROOT/../shared/conformance set
-  if [[ ! -x $conformance/run ]]; then
-    skip "the published logs, as $conformance is absent"
-    return
-  fi
-  [[ -d logs ]] || python3 -m tarfile -e "$conformance/logs.tar.xz" logs
-  for set in logs edits scores submissions; do
-    step "published $set" "$conformance/run" "$set" --root logs --tool "$mlcomply"
-  done
-}
-
-part_packages() { step "the x86-64 packages" "$ROOT/tests/tools/packages_test.sh" --from "$dist"; }
+part_packages() { suite packages --from "$dist"; }
 
 part_oldest() {
   local runtime sysroot loader
@@ -68,9 +49,9 @@ part_oldest() {
   sysroot=$CONDA_DIR/x86_64-conda-linux-gnu/sysroot
   loader=("$sysroot/lib64/ld-linux-x86-64.so.2" --inhibit-cache --library-path "$sysroot/lib64:$runtime:$LIBRARIES/lib")
   try_tarball "${loader[@]}"
-  try_published_logs
+  compare_published_training "$mlcomply"
   need_conda_packages python-3.9 python=3.9
-  step "the Python program" isolated logs_and_checks env "PYTHONPATH=$site" "${loader[@]}" "$CONDA_DIR/bin/python" train.py
+  step "the Python program" logs_and_checks env "PYTHONPATH=$site" "${loader[@]}" "$CONDA_DIR/bin/python" train.py
 }
 
 part_pythons() {
@@ -79,8 +60,8 @@ part_pythons() {
     need_conda_packages "python-$version" "python=$version"
     "$CONDA_DIR/bin/python" -m venv "venv-$version"
     "venv-$version/bin/pip" install -q --disable-pip-version-check "${OFFICIAL_PACKAGES[@]}" "$dist/mlcomply-$VERSION"-*manylinux_2_28_x86_64.whl
-    step "the wheel's tests on Python $version" env "PATH=$scratch/venv-$version/bin:$PATH" PYTHONDONTWRITEBYTECODE=1 \
-      pytest -q -p no:cacheprovider "$ROOT/tests/bindings"
+    VENV=$SCRATCH/venv-$version
+    PATH=$VENV/bin:$PATH pytest_tests "the wheel's tests on Python $version" "$ROOT/tests/bindings"
   done
 }
 
@@ -91,8 +72,8 @@ part_arm() {
   need_manylinux aarch64
   unpack aarch64
   try_tarball "${EMULATOR[@]}"
-  step "the Python program" isolated logs_and_checks env "PYTHONPATH=$site" "${EMULATOR[@]}" "$python" train.py
-  try_published_logs
+  step "the Python program" logs_and_checks env "PYTHONPATH=$site" "${EMULATOR[@]}" "$python" train.py
+  compare_published_training "$mlcomply"
 }
 
 part_arm-tests() {
@@ -100,14 +81,13 @@ part_arm-tests() {
   # Debian's Boost.Test asks glibc 2.34 for the size of a signal stack.
   need_packages libc6-arm64-cross
   EMULATOR+=(-L /usr/aarch64-linux-gnu)
-  cd "$ROOT"
-  step "the tests on aarch64" bazel_with_toolchain test --keep_going "--run_under=$(printf '%q ' "${EMULATOR[@]}")" --test_timeout=1800 \
-    //tests/{logger,probes,compliance,bindings}:all
-  cd "$scratch"
+  cd "$ROOT" || exit
+  bazel_tests "the tests on aarch64" bazel_with_toolchain test "--run_under=$(printf '%q ' "${EMULATOR[@]}")" --test_timeout=1800 \
+    --test_lang_filters=cc --build_tests_only //tests/{base,bindings,compliance,logger,probes}:all
+  cd "$SCRATCH" || exit
 }
 
 for part in "${parts[@]}"; do
   declare -F "part_$part" >/dev/null || die "there is no part called $part; they are packages, oldest, pythons, arm and arm-tests"
 done
 for part in "${parts[@]}"; do "part_$part"; done
-finish

@@ -1,0 +1,3 @@
+# Comparing two dumps, beside NumPy.
+# shellcheck shell=bash
+beside_pytorch diff

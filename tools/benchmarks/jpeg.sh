@@ -1,0 +1,3 @@
+# Loading JPEGs, beside PyTorch's DataLoader.
+# shellcheck shell=bash
+beside_pytorch jpeg

@@ -1,0 +1,3 @@
+# A log call from Python, beside the official logger.
+# shellcheck shell=bash
+beside_loggers python

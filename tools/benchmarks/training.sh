@@ -1,0 +1,3 @@
+# A training step, beside PyTorch.
+# shellcheck shell=bash
+beside_pytorch training
