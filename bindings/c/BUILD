@@ -55,6 +55,7 @@ cc_library(
         "//compliance/commands",
         "//compliance/live",
         "//compliance/render",
+        "//compliance/render/training",
         "//compliance/suite",
         "//logger",
         "//logger:event",

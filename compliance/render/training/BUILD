@@ -11,4 +11,6 @@ cc_library(
         "//compliance/training/audit",
         "//compliance/training/suite",
     ],
+    # Only users call these, and libmlcomply must have them.
+    alwayslink = True,
 )
