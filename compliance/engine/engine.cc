@@ -12,6 +12,10 @@ namespace {
 // Whether `cause` accounts for `pending`, so that mending the one is likely to mend the other.
 bool Explains(const PendingFinding& cause, const PendingFinding& pending) {
   const Finding& first = cause.finding;
+  // Where the official checker tests the schedule too, its error and our advice are on the same number.
+  if (first.Is(RuleId::kWrongValue) && pending.finding.Is(RuleId::kEvalSchedule) &&
+      first.line == pending.finding.line && first.found == pending.finding.found)
+    return true;
   if (&cause == &pending || first.severity != Severity::kError ||
       std::ranges::count(pending.causes, first.key) == 0)
     return false;
