@@ -118,13 +118,17 @@ class Session : public Reply {
     LiveJob job(checkers, {}, {on_finding, notify, [](const Answer& /*verdict*/) {}});
     Source& source = job.Add({request_.operands[0], request_.operands[0]});
     const bool doomed = Follow(job, source, {.idle_seconds = request_.Number(option::kIdle)}, notify);
+    std::vector<std::string> unchecked;
     for (SeenRun& run : source.runs()) {
       if (run.overwritten && &run != &source.runs().back()) continue;
       Answer answer = job.Judge(source, run, !doomed || run.superseded || run.status().stopped);
       if (!request_.Has(option::kRuleset) && answer.usage != "demo")
         answer.inferred_from = "the records of " + source.origin().name;
+      unchecked.push_back(answer.unchecked);
       Give(std::move(answer));
     }
+    // A rule file need not be for each run.
+    if (!unchecked.empty() && std::ranges::count(unchecked, "") == 0) ReportError(unchecked[0]);
   }
 
   const Request& request_;

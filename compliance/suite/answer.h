@@ -35,6 +35,9 @@ struct Answer {
   std::vector<std::string> notices{};  // They are for standard error.
   // What the round was inferred from, as in "the date of run.log". It is empty if the round was given.
   std::string inferred_from{};
+  // In a live check's answer, it says why the verdict is not the one that was asked for, as when no rule file
+  // has applied.
+  std::string unchecked{};
 };
 
 // Takes over the path, the round, the verdict and the findings.

@@ -4,6 +4,7 @@
 
 #include "base/text/figures.h"
 #include "compliance/training/audit/submission_rules.h"
+#include "compliance/training/log/unused_rules.h"
 #include "compliance/training/score/rcp.h"
 #include "logger/tags/tags.h"
 
@@ -142,6 +143,15 @@ std::vector<LiveFinding> TrainingRun::TakeFindings() {
 
 bool TrainingRun::WasTaken(const Finding& finding) const {
   return check_->WasTaken(finding) || std::ranges::count(advice_, finding.rule, &Finding::rule) > 0;
+}
+
+Answer TrainingRun::Judge(Extent extent) {
+  Answer answer = AnswerOf(ReportOn(extent));
+  UnusedRuleFiles unused;
+  unused.Note(answer.findings);
+  if (!unused.findings().empty() && unused.findings().size() == checker_->book().added_files().size())
+    answer.unchecked = unused.findings()[0].message + "; " + unused.findings()[0].help;
+  return answer;
 }
 
 Report TrainingRun::ReportOn(Extent extent) {

@@ -24,7 +24,7 @@ class TrainingRun : public LiveRun {
 
   const RunStatus& Status() override;
   std::vector<LiveFinding> TakeFindings() override;
-  Answer Judge(Extent extent) override { return AnswerOf(ReportOn(extent)); }
+  Answer Judge(Extent extent) override;
   bool AwaitsEvaluation() override;
 
   Report ReportOn(Extent extent);
