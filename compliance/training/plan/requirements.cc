@@ -21,10 +21,19 @@ Value AsValue(double number) {
                                                                    : Value(number);
 }
 
+// Whether the rule is on the value, or on its length or one of its elements.
 bool ConstrainsValue(const Rule& rule) {
-  const Path& subject = rule.each.subject;
+  const Path::Root root = rule.each.subject.root;
   return !rule.either.empty() ||
-         (!rule.each.tests.empty() && subject.root == Path::Root::kValue && subject.member.empty());
+         (!rule.each.tests.empty() && (root == Path::Root::kValue || root == Path::Root::kLength));
+}
+
+bool IsOnWholeValue(const Rule& rule) {
+  return rule.each.subject.root == Path::Root::kValue && rule.each.subject.member.empty();
+}
+
+std::string PremiseOf(const Rule& rule) {
+  return fmt::format("if {} is {}: ", rule.when->key, Show(rule.when->is));
 }
 
 // Plays a log that holds the batch size and each value that follows from it.
@@ -65,15 +74,16 @@ class SettingSolver {
   std::string Describe(const Rule& rule) const {
     const RecordContext context{none_, history_};
     const RecordContext* with_numbers = CanCompute(rule) ? &context : nullptr;
-    const std::string condition = rule.either.empty() ? DescribeExpected(rule.each, with_numbers)
-                                                      : DescribeAlternatives(rule.either, with_numbers);
-    return Applies(rule) ? condition
-                         : fmt::format("if {} is {}: {}", rule.when->key, Show(rule.when->is), condition);
+    std::string condition = rule.either.empty() ? DescribeExpected(rule.each, with_numbers)
+                                                : DescribeAlternatives(rule.either, with_numbers);
+    if (!IsOnWholeValue(rule)) condition.insert(0, DescribeSubject(rule.each.subject, rule.key) + " is ");
+    return Applies(rule) ? condition : PremiseOf(rule) + condition;
   }
 
   // Returns whether the rule fixes a value that was not known.
   bool Solve(const Rule& rule) {
-    if (Known(rule.key) != nullptr || Applies(rule) != true || !CanCompute(rule)) return false;
+    if (Known(rule.key) != nullptr || !IsOnWholeValue(rule) || Applies(rule) != true || !CanCompute(rule))
+      return false;
     for (const Test& test : rule.each.tests) {
       if (test.relation != Test::Relation::kEquals) continue;
       for (const Value& candidate : Candidates(test.operand, rule.each.scaled_by)) {
@@ -110,9 +120,12 @@ class SettingSolver {
   Value known_ = Value::Object();
 };
 
-void AddKey(const Rule& rule, bool replaced, Requirements& requirements) {
+bool RequiresKey(const Rule& rule, bool replaced) {
   const bool counted = rule.at_least > 0 || (rule.count != Count::kAny && rule.count != Count::kNever);
-  if (!counted || !rule.advice.empty() || (replaced && rule.or_keys.empty())) return;
+  return counted && rule.advice.empty() && !(replaced && rule.or_keys.empty());
+}
+
+void AddKey(const Rule& rule, Requirements& requirements) {
   std::vector<std::string> choices = {rule.aggregation ? rule.aggregation->key : rule.key};
   choices.insert(choices.end(), rule.or_keys.begin(), rule.or_keys.end());
   if (std::ranges::count(requirements.keys, choices) == 0) requirements.keys.push_back(std::move(choices));
@@ -128,7 +141,8 @@ void AddSetting(const Rule& rule, const SettingSolver& solver, Requirements& req
     return;
   }
   const auto earlier = std::ranges::find(requirements.settings, rule.key, &Setting::key);
-  if (known == nullptr) {
+  // A fixed value may also be tied to one that is still to be chosen.
+  if (known == nullptr || !solver.CanCompute(rule)) {
     requirements.settings.push_back({rule.key, {}, solver.Describe(rule), rule.advice.empty()});
   } else if (earlier == requirements.settings.end()) {
     const bool fixes = std::ranges::count(rule.each.tests, Test::Relation::kEquals, &Test::relation) > 0;
@@ -163,9 +177,19 @@ Requirements RequirementsAt(const RoundRules& rules, const std::string& benchmar
   for (const auto& [rule, replaced] : applicable) {
     const std::optional<bool> applies = solver.Applies(*rule);
     if (applies == false) continue;
-    if (applies) AddKey(*rule, replaced, requirements);
+    if (applies && RequiresKey(*rule, replaced)) AddKey(*rule, requirements);
     if (!replaced && ConstrainsValue(*rule)) AddSetting(*rule, solver, requirements);
     if (rule->schedule && applies) requirements.schedule = Evaluate(*rule->schedule, solver);
+  }
+  // A key that only some choice calls for is in no list of keys, so it must be among the settings.
+  for (const auto& [rule, replaced] : applicable) {
+    if (solver.Applies(*rule) || !RequiresKey(*rule, replaced)) continue;
+    const std::string premise = PremiseOf(*rule);
+    const auto covers_it = [&, &key = rule->key](const Setting& each) {
+      return each.key == key && each.condition.starts_with(premise);
+    };
+    if (std::ranges::none_of(requirements.settings, covers_it))
+      requirements.settings.push_back({rule->key, {}, premise + "any value"});
   }
   return requirements;
 }
