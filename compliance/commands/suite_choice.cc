@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/files/folder.h"
 #include "base/text/strings.h"
 #include "compliance/commands/command_table.h"
 
@@ -74,6 +75,10 @@ std::vector<SuiteRequest> ChooseSuites(const Request& request, Reply& reply) {
     std::vector<const Suite*> owners(request.operands.size());
     ForEachInParallel(owners.size(), option::JobsOf(request),
                       [&](size_t i) { owners[i] = SuiteOfPath(request.operands[i]); });
+    if (request.command == "compare" && owners[0] != owners[1] &&
+        std::ranges::all_of(request.operands, PathExists))
+      throw Error(fmt::format("{} is of {}, and {} is of {}; compare two of one suite", request.operands[0],
+                              owners[0]->usages()[0], request.operands[1], owners[1]->usages()[0]));
     for (const Suite* suite : AllSuites()) {
       if (std::ranges::count(owners, suite) == 0 || (kind == Operands::kTogether && !chosen.empty()))
         continue;
