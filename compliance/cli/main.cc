@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <iostream>
+#include <sstream>
 
 #include "base/files/new_file.h"
 #include "base/text/strings.h"
@@ -13,6 +14,7 @@
 #include "compliance/cli/shared/diff_flags.h"
 #include "compliance/commands/suite_choice.h"
 #include "compliance/live/launch/launch.h"
+#include "compliance/render/formats.h"
 
 namespace mlcomply::compliance {
 namespace {
@@ -128,7 +130,11 @@ class CommandLine {
     try {
       app_.parse(static_cast<int>(words_.size()), words_.data());
     } catch (const CLI::ParseError& error) {
-      return app_.exit(error) == 0 ? kPassed : kNotChecked;
+      // The message quotes the arguments, which may be the names of anybody's files.
+      std::ostringstream message;
+      const int status = app_.exit(error, std::cout, message) == 0 ? kPassed : kNotChecked;
+      std::cerr << RenderText({.is_verdict = false, .headline = message.str()}, false);
+      return status;
     }
     request_.command = app_.get_subcommands().front()->get_name();
     return actions_.contains(request_.command) ? actions_.at(request_.command)() : kPassed;

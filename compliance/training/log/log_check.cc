@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "base/text/strings.h"
 #include "compliance/reader/record_parser.h"
 
 namespace mlcomply::compliance {
@@ -81,12 +82,13 @@ std::optional<LineFormat> LogCheck::commonest_format() const {
 }
 
 Finding LogCheck::NoRecords(Ruleset ruleset) const {
-  Finding finding = MakeFinding(
-      RuleId::kNoRecords,
-      {.message = "the file has no MLPerf record",
-       .expected = fmt::format("lines with {} after three colons", MarkerOf(FormatOf(ruleset)).substr(3)),
-       .found = "none",
-       .help = "turn compliance logging on, and check the file that the run's log went to"});
+  Finding finding =
+      MakeFinding(RuleId::kNoRecords,
+                  {.message = "the file has no MLPerf record",
+                   .expected = fmt::format("lines with {} after three colons",
+                                           Strip(MarkerOf(FormatOf(ruleset)).substr(3))),
+                   .found = "none",
+                   .help = "turn compliance logging on, and check the file that the run's log went to"});
   const std::optional<LineFormat> commonest = commonest_format();
   if (beginning_.empty()) {
     finding.message = "the file is empty";
