@@ -3,6 +3,8 @@ load("//tools/build:linking.bzl", "BUNDLED_LIBRARIES", "STATIC_RUNTIME")
 
 cc_binary(
     name = "mlcomply",
+    # The packages take it from the runfiles.
+    data = ["@xlsxwriter//:License.txt"],
     linkopts = select({
         "//tools/build:static_runtime": STATIC_RUNTIME,
         "//conditions:default": BUNDLED_LIBRARIES,

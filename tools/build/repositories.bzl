@@ -1,4 +1,4 @@
-"""Repositories written on the spot, so that a build downloads nothing."""
+"""Repositories written on the spot, so that Bazel downloads none of its own."""
 
 def _forwarders(names):
     return "".join(["def {0}(**kwargs):\n    native.{0}(**kwargs)\n".format(name) for name in names])

@@ -44,7 +44,8 @@ install_common_parts() {
   install_stripped compliance/mlcomply "$1/bin/mlcomply"
   install_headers "$1"
   install -D -m 644 LICENSE "$1/share/doc/mlcomply/LICENSE"
-  install_licences "$1" lib{fmt,yaml-cpp,cli11,dlpack,protozero}-dev rapidjson-dev "${BOOST_PACKAGE/@/log}"
+  install_licences "$1" lib{cli11,dlpack,fmt,pcre2,protozero,ssl,yaml-cpp}-dev rapidjson-dev "${BOOST_PACKAGE/@/log}"
+  install -m 644 "$BUILT/compliance/mlcomply.runfiles/xlsxwriter/License.txt" "$1/share/doc/mlcomply/libxlsxwriter.copyright"
   copy_sources . examples "$1/share/doc/mlcomply"
 }
 
@@ -85,7 +86,7 @@ lay_out_prefix() {
   for template in cmake/mlcomply/mlcomply-config{,-version}.cmake pkgconfig/mlcomply.pc; do
     sed "s/@VERSION@/$VERSION/" "tools/package/${template##*/}" | install -D -m 644 /dev/stdin "$1/lib/$template"
   done
-  install -m 644 README.md CONTRIBUTING.md "$1/share/doc/mlcomply"
+  install -m 644 ./*.md "$1/share/doc/mlcomply"
   copy_sources . docs "$1/share/doc/mlcomply"
 }
 

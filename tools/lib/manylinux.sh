@@ -39,8 +39,12 @@ gather_libraries() {
   mkdir include lib
   ln -s /usr/include/{boost,CLI,dlpack,protozero,rapidjson,zconf.h,zlib.h} "$CONDA_DIR/include/fmt" include
   unpack_debian_packages "$(sed 's/x86_64/amd64/; s/aarch64/arm64/' <<<"$arch")" "$PWD/debian" \
-    "${BOOST_PACKAGE/@/log}" "${BOOST_PACKAGE/@/thread}" "${BOOST_PACKAGE/@/filesystem}" "${BOOST_PACKAGE/@/test}" libyaml-cpp-dev zlib1g
-  cp "$debian"/libboost_{log,thread,filesystem,unit_test_framework}.a lib
+    "${BOOST_PACKAGE/@/log}" "${BOOST_PACKAGE/@/thread}" "${BOOST_PACKAGE/@/filesystem}" "${BOOST_PACKAGE/@/test}" \
+    libpcre2-dev libssl-dev libyaml-cpp-dev zlib1g
+  cp "$debian"/lib{boost_{log,thread,filesystem,unit_test_framework},crypto,pcre2-8}.a lib
+  # OpenSSL's configuration is in a folder of the architecture.
+  cp -r debian/usr/include/{pcre2.h,openssl} include
+  cp "debian/usr/include/$arch-linux-gnu"/openssl/* include/openssl
   cp -L "debian/lib/$arch-linux-gnu/libz.so.1" lib
   ln -s libz.so.1 lib/libz.so
   if [[ $arch == x86_64 ]]; then

@@ -23,7 +23,10 @@ for set in "${sets[@]}"; do
   for folder in CLI dlpack protozero rapidjson x86_64-linux-gnu/mpi; do
     [[ -e $CONDA_DIR/include/${folder##*/} ]] || ln -s "/usr/include/$folder" "$CONDA_DIR/include"
   done
-  ln -sf /usr/lib/x86_64-linux-gnu/libmpi.so "$CONDA_DIR/lib"
+  mkdir -p "$CONDA_DIR/include/openssl"
+  ln -sf /usr/include/{,x86_64-linux-gnu/}openssl/* "$CONDA_DIR/include/openssl"
+  ln -sf /usr/include/pcre2.h "$CONDA_DIR/include"
+  ln -sf /usr/lib/x86_64-linux-gnu/lib{mpi.so,crypto.a,pcre2-8.a} "$CONDA_DIR/lib"
   TOOLS=$CONDA_DIR/bin/x86_64-conda-linux-gnu-
   LIBRARIES=$CONDA_DIR
   # Without optimisation and without CUDA, which take most of a build's time.

@@ -23,7 +23,7 @@ has_its_parts() {
   local root completed
   [[ $("$mlcomply" --version) == "mlcomply $VERSION" ]] || die "--version is wrong"
   for root in "$prefix" "$SCRATCH/site/mlcomply"; do
-    ls "$root"/{include/mlcomply.h,include/mlcomply/logger/log.h,share/doc/mlcomply/{examples/guarded.py,libxlsxwriter.copyright}} >/dev/null
+    ls "$root"/{include/mlcomply.h,include/mlcomply/logger/log.h,share/doc/mlcomply/{examples/guarded.py,lib{pcre2-dev,ssl-dev,xlsxwriter}.copyright}} >/dev/null
   done
   # shellcheck disable=SC1091 disable=SC2034
   completed=$(source "$prefix/share/bash-completion/completions/mlcomply" && COMP_WORDS=(mlcomply audit --format j) &&
