@@ -22,6 +22,7 @@ pages:
     summary: A performance run is set to last less than ten minutes
     meaning: |
       `effective_min_duration_ms` is below 600,000. The runs of TEST01 and TEST04 are held to it too.
+      For an endpoints run that has ended sooner, this is advice.
     why: |
       A short run ends before the system has reached its steady temperature and clock rate.
     source: |
@@ -67,7 +68,7 @@ pages:
     good: |
       :::MLLOG {"key": "effective_target_latency_ns", "value": 15000000, "metadata": {"is_error": false}}
     cure: |
-      Keep the targets of `mlperf.conf`, and lower `target_qps` until the run is valid.
+      Keep the targets of `mlperf.conf`, and lower `target_qps`. The help gives a value to try.
 
   early-stopping:
     summary: The run does not prove its latency percentile
@@ -85,13 +86,14 @@ pages:
       :::MLLOG {"key": "early_stopping_met", "value": true, "metadata": {"is_error": false}}
     cure: |
       In Server, lower `target_qps` or run for longer. In the stream scenarios, raise `min_query_count`.
+      The help names the setting and a value.
 
   wrong-scenario:
     summary: A scenario is missing, unknown, or not that of the run
     meaning: |
       Outside the open division, a model needs each scenario of its system type, and may have no other.
       A miss fails all of the model's results on that system. A result's log must also be of its folder's scenario.
-      Only an edge system may derive Offline or MultiStream from a stream run.
+      Only an edge system may derive Offline or MultiStream from a stream run. Two folders for one scenario get advice.
     why: |
       Each scenario measures something else, and a system is shown by all of them.
     source: |
@@ -154,11 +156,13 @@ pages:
       $ sed -i 's/accuracy=.*%/accuracy=97.2%/' closed/Org/results/box/whisper/Offline/accuracy/accuracy.txt
     cure: |
       Make the model more accurate, or submit it in the open division. Keep the accuracy script's output unchanged.
+      If the answers are too long or too short, use the reference's EOS tokens and its limit on their length.
 
   accuracy-log:
     summary: The accuracy log has not been truncated and hashed
     meaning: |
       `mlperf_log_accuracy.json` has more than 10,240 bytes, or `accuracy.txt` has no `hash=` line.
+      In `assemble`, the whole log cannot be read.
     why: |
       The whole log can have gigabytes. Its hash lets a reviewer ask for it later.
     source: |
@@ -169,7 +173,7 @@ pages:
     good: |
       $ truncate --size 8K closed/Org/results/box/whisper/Offline/accuracy/mlperf_log_accuracy.json
     cure: |
-      Run `truncate_accuracy_log.py` on the submission, and keep the backup that it makes.
+      Build the submission with `mlcomply assemble`, which truncates and hashes a copy. Keep the raw run for the review.
 
   missing-file:
     summary: A file or folder that an Inference result needs is missing
@@ -210,6 +214,7 @@ pages:
     meaning: |
       The test's `verify_*.txt` does not say that it has passed. TEST01 may instead show that two accuracies agree.
       The open division needs no tests, except for endpoints results.
+      It is advice where the official verifier passes a test, and the whole of its log does not bear that out.
     why: |
       The tests show that a system does not cache, and gives the same responses when it is timed.
     source: |
@@ -220,7 +225,7 @@ pages:
     good: |
       $ echo 'TEST PASS' > closed/Org/results/box/whisper/Offline/TEST01/verify_performance.txt
     cure: |
-      Run the test with its `audit.config`, and then its `run_verification.py`.
+      Run the test with the `audit.config` that `mlcomply plan --out` writes. `mlcomply assemble` verifies it.
 
   power-session:
     summary: The power measurement of an Inference result is not in order
@@ -245,7 +250,8 @@ pages:
     summary: LoadGen has judged the run INVALID
     meaning: |
       `result_validity` is not VALID, or the run has not met its duration, its number of queries or its constraints.
-      The official checker passes such a run.
+      An endpoints run gets this if it was interrupted, or if requests have failed. The official checker passes all of these.
+      The live check takes it for an error, and gives it at the start if the settings leave the run no other end.
     why: |
       Reviewers can see it in the summary, and may have the result withdrawn.
     source: |
@@ -256,7 +262,7 @@ pages:
     good: |
       :::MLLOG {"key": "result_validity", "value": "VALID", "metadata": {"is_error": false}}
     cure: |
-      Follow LoadGen's recommendation in the summary, and run again.
+      Change the setting that the help names, and run again.
 
   unusual-setting:
     summary: A setting of LoadGen is not the one that the rules fix
@@ -297,6 +303,7 @@ pages:
     meaning: |
       The accuracy run has another scenario. Or the log of TEST01 or TEST04 lacks the test's setting, or its speed is
       further from the result's than the test allows. The official checker reads only the words TEST PASS.
+      Or a test has run another model, or was verified against another reference than the result.
     why: |
       Such a run says nothing about this result.
     source: |
@@ -325,6 +332,39 @@ pages:
       $ echo 'Weights are rounded to INT8 for each channel.' > closed/Org/calibration.md
     cure: |
       Add what the finding names.
+
+  user-conf:
+    summary: LoadGen drops a line of `user.conf`, or the run had other settings
+    meaning: |
+      LoadGen passes over a line whose scenario or key it does not know. It drops the whole file for a line that is not
+      `NAME = NUMBER`, with the spaces. The finding also comes if a value in the file is not the one that the run has logged.
+    why: |
+      The run then has LoadGen's defaults, or the submitted file does not reproduce it.
+    source: |
+      This is mlcomply's own advice, about how LoadGen reads the file. The official checker only asks that it is there.
+    command: mlcomply audit closed/Org
+    bad: |
+      $ echo '*.Offline.min_duration=600000' >> closed/Org/results/box/whisper/Offline/user.conf
+    good: |
+      $ echo '*.Offline.min_duration = 600000' >> closed/Org/results/box/whisper/Offline/user.conf
+    cure: |
+      Correct the line, and submit the file that the run was given. `mlcomply plan MODEL --out FOLDER` writes one for each run.
+
+  old-loadgen:
+    summary: A run has used a LoadGen that is too old for the round
+    meaning: |
+      `loadgen_version` is from before the previous round.
+    why: |
+      LoadGen has the round's settings built in, and an old one lacks its later corrections.
+    source: |
+      This is mlcomply's own advice. Inference Rules 5.1, "LoadGen Operation", describes its use.
+    command: mlcomply check mlperf_log_detail.txt
+    bad: |
+      :::MLLOG {"key": "loadgen_version", "value": "4.1 @ 0000000", "metadata": {"is_error": false}}
+    good: |
+      :::MLLOG {"key": "loadgen_version", "value": "6.0.17 @ 0000000", "metadata": {"is_error": false}}
+    cure: |
+      Build the harness with the round's LoadGen, and run again.
 
   wrong-unit:
     summary: The official table will label a figure in samples as Tokens/s

@@ -1,7 +1,7 @@
 # The files beside this one hold the page of each row in ../table. After a change, renew the manual:
 #     tools/bazel run //compliance:mlcomply -- explain --format markdown > docs/findings.md
 #
-# tests/end_to_end/explain_test.py runs `command` on both inputs. It starts from logs and a submission that pass.
+# tests/compliance/findings/explain_test.py runs `command` on both inputs. It starts from logs and a submission that pass.
 # The records of an input take the place of those with the keys of the good input.
 
 introduction: |
@@ -20,6 +20,8 @@ introduction: |
   | `warning` | With `--werror` or `--strict` |
   | `advice` | With `--strict` |
 
+  Text, Markdown and the report show each cause once, with its places. JSON has a finding for each place.
+
   The list below gives each rule's usual severity, and its page names the exceptions. In `score` and `audit`, the
   errors of a run that may be dropped are shown as warnings. An `advice` id from a [rule file](rules.md) of your own has
   no page.
@@ -28,6 +30,7 @@ introduction: |
 
   - `run.log` is a run of the demo benchmark, `fashion_resnet`. `llama31_8b.log` is a run of that benchmark.
   - `Org` is a submission with five runs of the demo on the system `box`. `~/meter.txt` is a power log that covers a run.
+  - `v6.1/Org` is a submission to Training 6.1.0 with ten runs of `llama31_8b`.
   - `mlperf_log_detail.txt` is a Server run of resnet in Inference 6.1. `closed/Org` is a submission to Inference with one result.
   - A line that begins with `$` is a shell command.
   - A record after `result_0.txt:` is in that log of `Org`, and one after `result_*.txt:` is in all five.

@@ -24,7 +24,7 @@ pages:
     summary: A key that is due once repeats with the same value
     meaning: |
       The log has several records of a key that should have one, and their values agree.
-      It is an error where the rule says `strictly-once`.
+      It is an error where the rule says `strictly-once`. All keys that repeat are shown as one cause.
     why: |
       A repeat usually means that several ranks log, or that two launches share a file.
       Either can put a later record, such as a second `run_start`, in the wrong place too.
@@ -425,6 +425,7 @@ pages:
       :::MLLOG {"time_ms": 70000, "key": "run_stop", "value": null, "metadata": {"status": "success"}}
     cure: |
       Give each launch a file of its own. The help gives the line at which the last attempt begins.
+      `mlcomply assemble` cuts a job's output into its runs, and `score`, `show` and the live check take each by itself.
 
   clock-order:
     summary: The times contradict the order of the run
@@ -472,7 +473,7 @@ pages:
     why: |
       Evaluating less often saves time, and evaluating more often can stop a run sooner. Reviewers may object to either.
     source: |
-      Training Rules 9.4, "Quality measure", gives the schedules. The official checker does not test them, so this is advice.
+      Training Rules 9.4, "Quality measure", gives the schedules. The official checker tests few of them, so this is advice.
     command: mlcomply check --ruleset 5.1.0 llama31_8b.log
     bad: |
       :::MLLOG {"time_ms": 40000, "key": "eval_accuracy", "value": 4.1, "metadata": {"samples_count": 12288}}
@@ -482,6 +483,7 @@ pages:
       :::MLLOG {"time_ms": 69000, "key": "eval_accuracy", "value": 3.29, "metadata": {"samples_count": 24576}}
     cure: |
       Evaluate at each point of the schedule, and log each result with the progress made by then.
+      `mlcomply plan BENCHMARK --batch N` gives the schedule.
 
   cache-not-cleared:
     summary: The caches were not cleared before the run
@@ -611,6 +613,7 @@ pages:
     meaning: |
       The log fails in the round of `--ruleset`, and passes in the round that its date fits.
       Or, with `--config`, an official rule file chains to one in another round's folder.
+      Or the seeds of an Inference run are those of another round than its date.
     why: |
       The findings may come from the choice of rules, and not from the run.
     source: |
@@ -628,6 +631,80 @@ pages:
       $ done >> llama31_8b.log
     cure: |
       Give the round that the help names. If the log is meant for the other round, cure its errors.
+      In Inference, use the LoadGen of the round that the run is for, or correct the machine's clock.
+
+  diverged:
+    summary: An evaluation is not a number
+    meaning: |
+      A quality is NaN. The finding points at the first such record.
+      `assemble`, `plan` and `score` take such a run for dead even while its job goes on.
+    why: |
+      A run hardly recovers from this, and uses its machines until its time limit.
+    source: |
+      This is mlcomply's own advice. Training Rules 12, "Benchmark Results", counts a run that does not converge as the slowest.
+    command: mlcomply check run.log
+    bad: |
+      :::MLLOG {"time_ms": 69000, "key": "eval_accuracy", "value": NaN, "metadata": {"epoch_num": 3}}
+    good: |
+      :::MLLOG {"time_ms": 69000, "key": "eval_accuracy", "value": 0.904, "metadata": {"epoch_num": 3}}
+    cure: |
+      End the run, and keep its log, since it counts as a run that has failed.
+      With `--live-check abort --stop-on diverged`, `run` and `watch` stop the job.
+
+  uncovered-batch:
+    summary: A running job's batch size is above all reference convergence points
+    meaning: |
+      The live check gives this once a closed run has logged its batch size. The log itself can still pass.
+      `score` and `audit` fail the result with `batch-not-covered`.
+    why: |
+      Each run of the job is wasted, unless reference points are made for its batch size.
+    source: |
+      This is mlcomply's own advice. Training Rules 13, "Reference Convergence Points (RCPs)", asks for the points.
+    command: mlcomply watch --once run.log
+    bad: |
+      :::MLLOG {"time_ms": 2000, "key": "global_batch_size", "value": 1024, "metadata": {}}
+    good: |
+      :::MLLOG {"time_ms": 2000, "key": "global_batch_size", "value": 256, "metadata": {}}
+    cure: |
+      Choose a batch size that `mlcomply plan BENCHMARK` lists, or one between two of those.
+      With `--live-check abort --stop-on uncovered-batch`, `run` and `watch` stop the job.
+
+  silent-run:
+    summary: A run has logged no record for a long time
+    meaning: |
+      The run has not stopped, and its next record is overdue. `watch` shows its state as `silent`.
+      In Training, that is after five times the longest gap between its records so far.
+      It is never before half an hour, or before three hours until the first evaluation.
+    why: |
+      A job that hangs keeps its machines until its time limit.
+    source: |
+      This is mlcomply's own advice. It is not from the MLPerf rules.
+    command: mlcomply watch --once run.log
+    bad: |
+      $ sed -i /run_stop/d run.log
+      $ touch -d '4 hours ago' run.log
+    good: |
+      $ touch -d '4 hours ago' run.log
+    cure: |
+      See whether the job hangs, as in a collective that waits for a dead rank.
+      With `--live-check abort --stop-on silent-run`, `run` and `watch` stop the job.
+
+  resumed-run:
+    summary: A run goes on from a checkpoint
+    meaning: |
+      `init_checkpoint_step` is above 0, and the benchmark's rules do not start from such a checkpoint, as GPT-3's do.
+      `assemble` and `plan` leave the run out.
+    why: |
+      Its time leaves out the steps before the checkpoint, so a score with it would be too good.
+    source: |
+      This is mlcomply's own advice. Training Rules 11, "Run Results", times a run as one unbroken period.
+    command: mlcomply check run.log
+    bad: |
+      :::MLLOG {"time_ms": 2000, "key": "init_checkpoint_step", "value": 2000, "metadata": {}}
+    good: |
+      :::MLLOG {"time_ms": 2000, "key": "init_checkpoint_step", "value": 0, "metadata": {}}
+    cure: |
+      Make each run of a result from its first step on. Give each run an empty folder for its checkpoints.
 
   unused-rules:
     summary: A file of `--rules` was not applied

@@ -3,7 +3,7 @@ pages:
     summary: A run was already submitted in an earlier round
     meaning: |
       The log has the same start, stop and evaluations as a log in a folder given with `--previous`.
-      The file's name, its other text and the organisation may differ.
+      The file's name, its other text and the organisation may differ. In Inference, it is the same performance run.
     why: |
       Such a run says nothing new about the system. Reviewers can skip it, or ask why the description has changed.
     source: |

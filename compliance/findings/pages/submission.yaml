@@ -5,6 +5,7 @@ pages:
     meaning: |
       Each benchmark takes a fixed number of runs, and the folder has more or fewer `result_*.txt`.
       HPC weak scaling may have more. In `score`, too many is a warning, and too few is `provisional`.
+      In `assemble`, later runs have changed which ones the rules take.
     why: |
       Run times vary. A fixed number of runs steadies the score, and leaves no room to pick the best.
     source: |
@@ -20,6 +21,7 @@ pages:
     cure: |
       Add the missing runs, each unpacked and named `result_N.txt`.
       With too many, submit those that `mlcomply score` names as the window, and keep the others for the review.
+      `mlcomply assemble` chooses them, if it is given all runs and a new folder.
 
   provisional:
     summary: The score is from fewer runs than a result takes
@@ -57,12 +59,13 @@ pages:
       If the run did not converge, nothing needs doing. Otherwise, cure what its findings say before a reviewer asks.
 
   unfinished-run:
-    summary: A job's output has no `run_stop`, and is left out of the score
+    summary: A job's output has no finished run yet, and is left out of the score
     meaning: |
-      `score` was given job outputs, not `result_*.txt` files, and this one has records but never stops its run.
-      The job crashed, was cancelled or is still running. The other runs are scored without it.
+      `score` was given job outputs, not `result_*.txt` files. This run has not started, or may still be running.
+      The other runs are scored without it.
     why: |
-      A job that was cut short has no time. A `result_*.txt` without `run_stop` is different: it counts as a failed run.
+      A run that has started and died counts as a failed one, and so does a `result_*.txt` without `run_stop`.
+      A run is taken for dead once another follows it, it has diverged, or its file is as old as `silent-run` says.
     source: |
       This is mlcomply's own. Training Rules 12, "Benchmark Results", counts a run that does not converge as the slowest.
     command: mlcomply score Org/results/box/fashion_resnet
@@ -128,7 +131,7 @@ pages:
     good: |
       result_*.txt: :::MLLOG {"time_ms": 2000, "key": "global_batch_size", "value": 256, "metadata": {}}
     cure: |
-      Choose a batch size in the range that the finding gives, or have reference points made for yours.
+      Choose a batch size in the range that the finding or `mlcomply plan` gives, or have reference points made for yours.
       `mlcomply score --custom_rcps FILE` tests against new points.
 
   not-converged:
@@ -231,6 +234,7 @@ pages:
     meaning: |
       A result with a `power` folder needs `power/result_N` for each run.
       Each holds the same number of `node_*.txt` and of `sw_*.txt`, numbered from 0. A run without them fails.
+      `assemble` also names power logs whose run has been removed.
     why: |
       The energy of a run is the sum over all its nodes and switches. A missing file would lower it.
     source: |
@@ -353,6 +357,7 @@ pages:
       Two logs of a submission have the same start, stop and evaluations.
       Or two logs of a result have the same evaluations, in more digits than chance explains.
       Or two organisations that are audited together have the same run.
+      In Inference, one performance run stands under two systems.
     why: |
       The first is usually a copied file. The second is usually a seed that is logged but has no effect.
     source: |
@@ -384,12 +389,15 @@ pages:
       result_1.txt: :::MLLOG {"time_ms": 2000, "key": "opt_base_learning_rate", "value": 0.1, "metadata": {}}
     cure: |
       Make all runs of a result with one set of hyperparameters. Look for a log that is left over from tuning.
+      `mlcomply assemble` leaves such logs out.
 
   identity-mismatch:
     summary: A log disagrees with its folder or system on whose run it is
     meaning: |
       A log's organisation, status, division or benchmark differs from the folder or the system's description.
       An organisation's name may differ in letter case and punctuation, or be part of a longer one.
+      In `score`, the logs of a result name several platforms or divisions.
+      In `assemble`, the system's description differs from that of `--system-json`.
     why: |
       The log may be in the wrong folder, or still carry the name from the code that it was adapted from.
     source: |
@@ -423,6 +431,38 @@ pages:
       result_0.txt: :::MLLOG {"time_ms": 10000, "key": "run_start", "value": null, "metadata": {"file": "train.py", "lineno": 500}}
     cure: |
       Submit the code that made the runs.
+
+  missing-code:
+    summary: A submission lacks its code, or the configuration that a log names
+    meaning: |
+      There is no file in `benchmarks/`. Or, from round 6.1.0 on, no file there has the name that `config_filename` gives.
+    why: |
+      Without them, nobody can review or repeat the runs. The official checker looks for neither.
+    source: |
+      Submission Rules 5.6.1 gives the place of the code. The rule on `config_filename` is new in the Training Rules for 6.1.
+    command: mlcomply audit Org
+    bad: |
+      $ mv Org/benchmarks Org/code
+    good: |
+      $ ls Org/benchmarks/fashion_resnet/implementations/own
+    cure: |
+      Put each implementation, with the configurations of its runs, in `benchmarks/BENCHMARK/implementations/NAME`.
+
+  records-only:
+    summary: A result's log has none of the framework's output
+    meaning: |
+      From round 6.1.0 on, each `result_*.txt` is to hold the job's whole output. This one has only records.
+    why: |
+      Reviewers read the rest to see what has run. The official checker does not ask for it.
+    source: |
+      The rule is new in the Training Rules for 6.1. They let the output be cut only where it is over 100 MiB.
+    command: mlcomply audit v6.1/Org
+    bad: |
+      $ sed -i '/:::MLLOG/!d' v6.1/Org/results/box/llama31_8b/result_0.txt
+    good: |
+      $ grep -v :::MLLOG v6.1/Org/results/box/llama31_8b/result_0.txt
+    cure: |
+      Submit the job's output in place of the logger's own file. Given both, `mlcomply assemble` takes the fuller one.
 
   misread-record:
     summary: The official convergence test takes a record for that of another key
@@ -513,6 +553,7 @@ pages:
 
       - A benchmark folder whose name the round does not know.
       - Logs that lie a level too high, in no benchmark's folder.
+      - A second folder of results, such as `results_new`.
       - The convergence test and the seeds, where a system's division is neither `closed` nor `open`.
       - A file among the power logs that is no `node_*.txt` or `sw_*.txt`.
 
@@ -521,6 +562,7 @@ pages:
       - The rules that `--partial` cannot apply yet.
       - A schedule's points after the first 5,000.
       - Points of `--custom_rcps` that serve no result.
+      - Accuracy scores of an Inference endpoints result that cannot be held to the model's limits.
     why: |
       The submission passes, but a part of it was never looked at.
     source: |
@@ -648,7 +690,7 @@ pages:
     good: |
       $ echo 'How to run' > Org/README.md
     cure: |
-      Rename or remove it.
+      Rename or remove it. `mlcomply pack` leaves out hidden folders, and files that hold credentials by their names.
 
   file-size:
     summary: A file is over 50 MiB
@@ -665,6 +707,7 @@ pages:
       $ truncate -s 60M checkpoint.bin
     cure: |
       Move the file out of the submission, and say in a README how to get it. For a log, turn other output down.
+      From round 6.1.0 on, a result keeps the framework's output; see `records-only`.
 
   broken-link:
     summary: A link leads nowhere, or in a circle
