@@ -8,7 +8,7 @@ from pathlib import Path
 import mlcomply
 import pytest
 
-sys.path.append(str(Path(__file__).resolve().parents[1] / "end_to_end"))
+sys.path.append(str(Path(__file__).resolve().parents[1] / "compliance"))
 from generated_runs import llama
 
 

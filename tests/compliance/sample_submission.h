@@ -44,6 +44,7 @@ struct SampleSubmission {
     Describe("submitter", "Org");
     Describe("status", "Preview");
     Describe("division", "closed");
+    Write("benchmarks/retinanet/implementations/own/README.md", "It is made up.\n");
   }
 
   void Write(const std::string& relative, std::string_view text) const {

@@ -17,21 +17,23 @@ load("@rules_cc//cc:defs.bzl", "cc_binary")
     "formula": ["//compliance/rules"],
     "idx": ["//runners/data"],
     "inference": [
-        "//compliance/inference",
-        "//compliance/render/inference",
+        "//compliance/inference/suite",
+        "//compliance/render",
+        "//compliance/render/spreadsheets",
     ],
-    "job_message": ["//compliance/live/job"],
-    "job_output": ["//compliance/render/workflow"],
+    "job_output": [
+        "//compliance/render",
+        "//compliance/training/suite",
+    ],
     "json": ["//base/json:reader"],
     "log": [
         "//compliance:checker",
         "//compliance:report",
     ],
+    "pattern": ["//base/text:pattern"],
     "record": ["//compliance/reader"],
+    "rule_file": ["//compliance/training/suite"],
+    "run_splitter": ["//compliance:checker"],
+    "secrets": ["//compliance/submission"],
     "submission": ["//compliance:summary"],
-    "rule_file": [
-        "//compliance:checker",
-        "//compliance:report",
-        "//compliance/rules",
-    ],
 }.items()]

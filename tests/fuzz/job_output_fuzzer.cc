@@ -6,9 +6,11 @@
 
 #include "base/json/writer.h"
 #include "base/status.h"
-#include "compliance/render/workflow/workflow.h"
+#include "compliance/render/formats.h"
+#include "compliance/submission/assembly.h"
 #include "compliance/training/assemble/system_file.h"
 #include "compliance/training/jobs/system_line.h"
+#include "compliance/training/suite/answers.h"
 
 // The input is a job's output, as show, compare and assemble read it.
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
@@ -30,7 +32,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   try {
     if (!IsValidSystemName(SystemNameOf(ReadRun(checker, path), system))) std::abort();
     const Comparison comparison = Compare(checker, path, path);
-    const std::string text = RenderText(comparison.a) + RenderText(comparison) + RenderJson(comparison);
+    const Answer answer = AnswerOf(comparison);
+    const std::string text =
+        RenderText(AnswerOf(comparison.a), false) + RenderText(answer, false) + RenderJson(answer);
     if (text.find('\x1b') != std::string::npos) std::abort();
   } catch (const Error&) {
     // Refused with a message.

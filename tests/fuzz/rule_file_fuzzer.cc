@@ -1,7 +1,7 @@
 #include "base/status.h"
-#include "compliance/render/rule_sheet.h"
 #include "compliance/rules/rule_loader.h"
 #include "compliance/training/log/checker.h"
+#include "compliance/training/suite/rule_sheet.h"
 
 // A file that loads must also be safe to apply.
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {

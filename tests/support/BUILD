@@ -9,7 +9,10 @@ cc_library(
         "main.cc",
         "support.cc",
     ],
-    hdrs = ["support.h"],
+    hdrs = [
+        "random_input.h",
+        "support.h",
+    ],
     copts = ["-O1"],
     deps = [
         "//logger:event",
