@@ -4,8 +4,8 @@
 #include "compliance/live/follow.h"
 #include "compliance/live/live_check.h"
 #include "logger/scoped_logger.h"
-#include "tests/compliance/random_input.h"
 #include "tests/compliance/sample_logs.h"
+#include "tests/support/random_input.h"
 
 namespace mlcomply::testing {
 namespace {
