@@ -6,7 +6,7 @@ from pathlib import Path
 import mlcomply
 import pytest
 
-MADE_UP = runpy.run_path(str(Path(__file__).parents[1] / "inference/made_up_inference.py"))
+MADE_UP = runpy.run_path(str(Path(__file__).parents[1] / "compliance/inference/made_up_inference.py"))
 
 
 @pytest.fixture

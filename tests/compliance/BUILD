@@ -44,9 +44,9 @@ _DATA = {
     "findings/explain_test.py": [
         "//:docs",
         "//compliance/findings:page_files",
-        "//tests/inference:made_up_inference.py",
+        "//tests/compliance/inference:made_up_inference.py",
     ],
-    "commands/suites_test.py": ["//tests/inference:made_up_inference.py"],
+    "commands/suites_test.py": ["//tests/compliance/inference:made_up_inference.py"],
     "training/plan_test.py": ["//compliance/training/data:point_files"],
 }
 

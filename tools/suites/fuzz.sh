@@ -32,7 +32,7 @@ seed_corpus() {
     ;;
   formula) echo 'ceil(8e3 * 1152 / a) - -b' >"$2/seed" ;;
   idx) printf '\0\0\10\2\0\0\0\1\0\0\0\2ab' | tee "$2/seed" | gzip >"$2/seed.gz" ;;
-  inference) python3 -B tests/inference/made_up_inference.py "$2" ;;
+  inference) python3 -B tests/compliance/inference/made_up_inference.py "$2" ;;
   job_output)
     build //runners:mlcomply-run
     printf '%s\n' ':::SYSJSON {"system_name": "a"}' "$("${train[@]}" | grep -v 'weights_init\|model_hp')" >"$2/seed"

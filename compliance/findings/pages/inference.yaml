@@ -1,4 +1,4 @@
-# The pages of table/inference.def. Their inputs start from the files of tests/inference/made_up_inference.py.
+# The pages of table/inference.def. Their inputs start from the files of tests/compliance/inference/made_up_inference.py.
 
 pages:
   wrong-seed:

@@ -6,7 +6,7 @@ import unittest
 
 from generated_runs import FolderTest, llama
 
-INFERENCE = runpy.run_path("tests/inference/made_up_inference.py")
+INFERENCE = runpy.run_path("tests/compliance/inference/made_up_inference.py")
 DETAIL = "mlperf_log_detail.txt"
 
 

@@ -13,7 +13,7 @@ import unittest
 from generated_runs import DAY_MS, DISCLOSURES, SYSTEM_FIELDS, llama
 
 PROGRAM = pathlib.Path("compliance/mlcomply").absolute()
-INFERENCE = runpy.run_path("tests/inference/made_up_inference.py")["files_of_the_pages"]()
+INFERENCE = runpy.run_path("tests/compliance/inference/made_up_inference.py")["files_of_the_pages"]()
 RESULT = "Org/results/box/fashion_resnet"
 DEMO = {
     "submission_benchmark": "fashion_resnet",
@@ -146,9 +146,10 @@ class ExplainTest(unittest.TestCase):
                 severity = "error" if rule == "second-attempt" else page["severity"]
                 found = [(each["severity"], each["rule"]) for each in json.loads(done.stdout)["findings"]]
                 self.assertIn((severity, rule), found, done.stderr)
-                # The table of `watch` shows this one as a state.
-                label = " silent " if rule == "silent-run" else f"{severity}[{rule}]: "
-                self.assertIn(label, run_input(page, "bad", "").stdout)
+                done = run_input(page, "bad", "")
+                # `watch` tells of findings beside its table, in which a silent run has a state of its own.
+                shown = done.stdout + (done.stderr if " watch " in page["command"] else "")
+                self.assertIn(" silent " if rule == "silent-run" else f"{severity}[{rule}]: ", shown)
 
     def test_the_good_input_gives_no_finding_at_all(self):
         for rule, page in self.pages.items():
