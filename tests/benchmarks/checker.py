@@ -2,20 +2,15 @@
 
 import argparse
 import json
-import os
-import resource
 import shlex
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
-TOOL = Path(os.environ.get("MLCOMPLY", Path(__file__).resolve().parents[2] / "bazel-bin/compliance/mlcomply"))
-Command = Sequence[str | Path]
+from timing import TOOL, Command, medians, seconds, spread, usage_of
 
 # One process for all the logs, which spares the official tool its start for each.
 OFFICIAL_LOOP = """
@@ -27,22 +22,6 @@ for path in sys.argv[2:]:
         checker = official.make_checker("training", sys.argv[1], True, False)
         official.main(path, f"training_{sys.argv[1]}/common.yaml", checker)
 """
-
-
-def seconds(command: Command) -> float:
-    # Into a file, as grep stops at the first match if it writes to /dev/null.
-    with tempfile.TemporaryDirectory() as folder, Path(folder, "out").open("wb") as out:
-        start = time.perf_counter()
-        status = subprocess.run(command, stdout=out, stderr=out, cwd=folder, check=False).returncode
-        elapsed = time.perf_counter() - start
-    assert status in (0, 1), command[:4]
-    return elapsed
-
-
-def medians(rounds: int, *commands: Command) -> list[float]:
-    """The commands take turns, after one round that warms the page cache."""
-    samples = [[seconds(command) for command in commands] for _ in range(rounds + 1)]
-    return [statistics.median(column) for column in zip(*samples[1:], strict=True)]
 
 
 def logs_in(folder: Path) -> list[Path]:
@@ -70,14 +49,6 @@ def compare_one_log(folder: Path, ruleset: str) -> None:
         print(f"{name} log, {size}: {ours * 1e3:.1f} ms, official {official * 1e3:.0f} ms, {official / ours:.0f} times")
 
 
-def usage_of(command: Command) -> tuple[float, float]:
-    """The seconds on the clock, and on all processors together."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    wall = seconds(command)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return wall, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
 def write_long_run(log: Path, path: Path) -> None:
     """The log's records alone, with those between run_start and run_stop repeated to 300 MB."""
     records = [line[line.index(b":::MLLOG") :] for line in log.read_bytes().splitlines(True) if b":::MLLOG" in line]
@@ -86,18 +57,34 @@ def write_long_run(log: Path, path: Path) -> None:
     path.write_bytes(b"".join([*records[: start + 1], body * (300_000_000 // len(body)), *records[stop:]]))
 
 
+def write_talkative_run(log: Path, path: Path) -> None:
+    """Spreads the log's records over 100 MiB of its other lines."""
+    lines = log.read_bytes().splitlines(True)
+    records = [line for line in lines if b":::MLLOG" in line]
+    others = b"".join(line for line in lines if b":::ML" not in line) or b"0: step 12/34 | loss 2.345 | lr 3e-04\n"
+    gap = (100 << 20) // len(records)
+    filling = others * (gap // len(others) + 1)
+    path.write_bytes(filling[: filling.index(b"\n", gap - 1) + 1].join(records))
+
+
 def compare_with_grep(folder: Path, ruleset: str) -> None:
     """The limit is reading the bytes once. Each ratio is of two runs in a row: the median, and the quartiles."""
     logs = logs_in(folder)
     with tempfile.TemporaryDirectory() as scratch:
         write_long_run(logs[len(logs) // 2], long_run := Path(scratch, "long.log"))
-        rows = (("the round", logs, 9), ("300 MB of records", [long_run], 9), ("the smallest log", logs[:1], 99))
-        for name, paths, rounds in rows:
+        write_talkative_run(logs[len(logs) // 2], talkative := Path(scratch, "talkative.log"))
+        for name, paths, rounds in (
+            ("the round", logs, 9),
+            ("100 MiB of mostly other output", [talkative], 29),
+            ("300 MB of records", [long_run], 9),
+            ("the smallest log", logs[:1], 99),
+        ):
             check: Command = [TOOL, "check", "--ruleset", ruleset, *paths]
             pairs = [(usage_of(check), usage_of(["grep", "-c", ":::MLLOG", *paths])) for _ in range(rounds + 1)][1:]
             for clock, title in enumerate(("time", "processor time")):
-                low, median, high = statistics.quantiles([ours[clock] / grep[clock] for ours, grep in pairs])
-                print(f"{name}: {median:.2f} times grep's {title} ({low:.2f} to {high:.2f})")
+                print(f"{name}: {spread([ours[clock] / grep[clock] for ours, grep in pairs])} times grep's {title}")
+    pairs = [(usage_of([TOOL, "audit", folder]), usage_of([TOOL, "check", *logs])) for _ in range(10)][1:]
+    print(f"the round's audit: {spread([audit[0] / check[0] for audit, check in pairs])} times its check's time")
 
 
 def compare_audits(folder: Path, ruleset: str) -> None:
@@ -157,7 +144,7 @@ def main() -> None:
         "review": compare_review,
         "huge": measure_huge_logs,
     }
-    parser = argparse.ArgumentParser(prog="tools/bench-checker", description=__doc__)
+    parser = argparse.ArgumentParser(prog="tools/bench checker", description=__doc__)
     parser.add_argument("results", type=Path, help="a checkout of mlcommons/training_results_v5.1, or the like")
     parser.add_argument("part", nargs="?", choices=parts, help="all by default")
     parser.add_argument("--ruleset", default="5.1.0")

@@ -8,6 +8,7 @@ load("@rules_cc//cc:defs.bzl", "cc_binary")
     tags = ["manual"],
     deps = deps,
 ) for name, deps in {
+    "accuracy_log": ["//compliance/inference"],
     "convolution_config": ["//runners/bench"],
     "evaluator": ["//compliance/official_config"],
     "files": [
@@ -35,5 +36,7 @@ load("@rules_cc//cc:defs.bzl", "cc_binary")
     "rule_file": ["//compliance/training/suite"],
     "run_splitter": ["//compliance:checker"],
     "secrets": ["//compliance/submission"],
+    "slurm": ["//compliance/live/cluster"],
     "submission": ["//compliance:summary"],
+    "user_conf": ["//compliance/inference"],
 }.items()]

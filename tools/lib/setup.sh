@@ -16,6 +16,7 @@ BUILD_PACKAGES=("${LIBRARY_PACKAGES[@]}" dataset-fashion-mnist libdnnl-dev libjp
 
 TEST_PACKAGES=("${BUILD_PACKAGES[@]}" "${BOOST_PACKAGE/@/test}" libspdlog-dev openssl python3)
 OFFICIAL_PACKAGES=(mlperf-logging==4.1.68 pytest)
+LOADGEN_PACKAGES=(mlcommons-loadgen==6.0.17 numpy pytest pyyaml)
 PEER_PACKAGES=(mlperf-logging==4.1.68 mlperf-compliance==0.0.10 numpy pycocotools pytest safetensors tensorboard timm torch
   torchvision)
 

@@ -9,6 +9,7 @@ seed_corpus() {
   local train=(bazel-bin/runners/mlcomply-run train --model fashion_resnet --data_name synthetic --batch_size 2
     --num_batches 1 --num_eval_batches 1 --ml_perf_compliance_logging)
   case $1 in
+  accuracy_log) printf '[\n{ "seq_id" : 0, "qsl_idx" : 7, "data" : "0A0B", "token_count" : 1 },\n{"qsl_idx": 1, "data": ""}\n]\n' >"$2/seed" ;;
   convolution_config)
     echo '{name: cudnnConvolutionForward, algo: 1, inputDims: [1,2,4,4], inputStride: [32,16,4,1], inputType: 0,
       outputDims: [1,3,2,2], outputStride: [12,4,2,1], convType: 0, tensorOp: false, arrayLength: 2, padA: [0,0],
@@ -53,6 +54,7 @@ seed_corpus() {
     for _ in 1 2; do "${train[@]}" | grep -v 'weights_init\|model_hp'; done >"$2/seed"
     ;;
   secrets) printf '\7x\nWANDB_API_KEY = "%040d"\nhf_ ghp_ glpat- nvapi- PRIVATE KEY-----\nProc-Type:' 1 >"$2/seed" ;;
+  slurm) printf '12|10|2|RUNNING|1|0|5|me|node1|train|/w|%%x-%%5A_%%a.out|/e|\nSubmitted batch job 7\n' | tr '|' '\037' >"$2/seed" ;;
   submission)
     build //runners:mlcomply-run
     local power=':::MLLOG {"time_ms": 1, "key": "power_measurement_start", "value": 1, "metadata": {}}'
@@ -60,6 +62,7 @@ seed_corpus() {
       $'rcp-bypass\n' seed-checker-bypass "$power"$'\n'"${power/measurement_start/reading}" \
       '{"p": {"BS": 8, "Epochs to converge": [1, 2, 3]}}' >"$2/seed"
     ;;
+  user_conf) printf '# A comment.\n*.*.min_duration = 600000\nmodel.Server.target_qps = 1.5 # more\n' >"$2/seed" ;;
   esac
 }
 

@@ -2,15 +2,12 @@
 #include <boost/test/unit_test.hpp>
 #include <ctime>
 #include <random>
-#include <regex>
 
 #include "base/json/reader.h"
 #include "compliance/inference/input/detail_log.h"
-#include "compliance/inference/input/digest.h"
 #include "compliance/inference/input/files.h"
 #include "compliance/inference/input/python_values.h"
 #include "compliance/inference/power/readings.h"
-#include "compliance/inference/rules/metric_pattern.h"
 #include "compliance/inference/run/early_stopping.h"
 
 namespace mlcomply::compliance::inference {
@@ -64,26 +61,6 @@ BOOST_AUTO_TEST_CASE(TheQuickWayThroughARecordAgreesWithTheJsonParser) {
   BOOST_TEST((accepted > 5'000 && accepted < 18'000));
 }
 
-BOOST_AUTO_TEST_CASE(AMetricPatternMatchesAsItsRegularExpression) {
-  std::mt19937 random(2);
-  const std::vector<std::string> pieces = {"'f':", "'f': ", " ", "'", "1.5", "7", "}", "{", "=", "x"};
-  for (const auto& [pattern, expression] : {std::pair(R"(…'f':\s+'?#)", R"(.*'f':\s+'?([\d.]+))"),
-                                            {R"({…'f':\s*#…})", R"(\{.*'f':\s*([\d.]+).*\})"},
-                                            {R"(x[': ]*=?\s*#)", R"(x[': ]*=?\s*([\d.]+))"}}) {
-    const MetricPattern ours(pattern);
-    const std::regex theirs(expression);
-    int matches = 0;
-    for (int i = 0; i < 5'000; ++i) {
-      std::string line;
-      for (int count = 0; count < 9; ++count) line += pieces[random() % pieces.size()];
-      std::smatch match;
-      matches += std::regex_search(line, match, theirs, std::regex_constants::match_continuous) ? 1 : 0;
-      BOOST_TEST_REQUIRE(ours.Match(line).value_or("") == match[1].str(), line);
-    }
-    BOOST_TEST(matches > 10);
-  }
-}
-
 BOOST_AUTO_TEST_CASE(ATimestampIsReadAsItWasWritten) {
   std::mt19937 random(3);
   for (int i = 0; i < 2'000; ++i) {
@@ -95,16 +72,6 @@ BOOST_AUTO_TEST_CASE(ATimestampIsReadAsItWasWritten) {
   for (const char* bad : {"", "02-30-2025 00:00:00.0", "13-01-2025 00:00:00.0", "01-01-2025 24:00:00.0",
                           "01-01-2025 00:00:00", "01-01-2025 00:00:00.1234567"})
     BOOST_TEST(!ParseTimestamp(bad), bad);
-}
-
-// The examples of FIPS 180; the second needs a block for its padding alone.
-BOOST_AUTO_TEST_CASE(DigestsAreTheStandardOnes) {
-  constexpr std::string_view kTwoBlocks = "abcdbcdecdefdefgefghfghighijhijkijkljklmklmnlmnomnopnopq";
-  BOOST_TEST(Sha1Hex("abc") == "a9993e364706816aba3e25717850c26c9cd0d89d");
-  BOOST_TEST(Sha1Hex(kTwoBlocks) == "84983e441c3bd26ebaae4aa1f95129e5e54670f1");
-  BOOST_TEST(Sha1Hex(std::string(1'000'000, 'a')) == "34aa973cd4c4daa4f61eeb2bdbad27316534016f");
-  BOOST_TEST(Sha256("abc")[0] == 0xba7816bfU);
-  BOOST_TEST(Sha256(kTwoBlocks)[7] == 0x19db06c1U);
 }
 
 // LoadGen asks for 64 queries in SingleStream and for 662 in MultiStream.

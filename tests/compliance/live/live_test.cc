@@ -55,8 +55,8 @@ BOOST_AUTO_TEST_CASE(AFindingComesWhenItIsCertain) {
   BOOST_TEST(Live(Llama().Set("eval_accuracy", 9)).starts_with("target-missed:eval_accuracy@end"));
 }
 
-BOOST_AUTO_TEST_CASE(AMissingSeedIsToldWhenAClosedRunStarts) {
-  BOOST_TEST(Live(Llama(), "") == "missing-seed:seed@25");
+BOOST_AUTO_TEST_CASE(AMissingSeedIsToldAtAClosedRunsFirstEvaluation) {
+  BOOST_TEST(Live(Llama(), "") == "missing-seed:seed@28");
   BOOST_TEST(CountOf(Live(Llama().Set("submission_division", "open"), ""), "missing-seed") == 0U);
   SampleLog seeded = Llama().Add("seed", 7);
   std::ranges::rotate(seeded.events, seeded.events.end() - 1);
@@ -124,12 +124,14 @@ BOOST_AUTO_TEST_CASE(WhatOthersWriteToTheFileCounts) {
   BOOST_TEST(sharing.Close().status.message() == "");
 }
 
-BOOST_AUTO_TEST_CASE(OtherOutputDoesNotKeepAStoppedRunWaiting) {
+BOOST_AUTO_TEST_CASE(TheNextTrialIsAwaitedWhileTheJobPrints) {
   const std::string path = ScratchPath("run.log");
   WriteFile(path, Llama().Drop("submission_org").Text());
-  auto report = std::async(std::launch::async, [&] { return FollowLog(Checker(), path, {.idle = 300ms}); });
-  while (report.wait_for(20ms) == std::future_status::timeout)
+  auto report = std::async(std::launch::async, [&] { return FollowLog(Checker(), path, {.idle = 1s}); });
+  for (int line = 0; line < 100; ++line) {
+    BOOST_REQUIRE(report.wait_for(20ms) == std::future_status::timeout);
     std::ofstream(path, std::ios::app) << "saving\n";
+  }
   BOOST_TEST(!report.get().passed);
 }
 
@@ -140,7 +142,7 @@ BOOST_FIXTURE_TEST_CASE(FollowingWaitsForTheFileForWholeLinesAndForLateRecords, 
   BOOST_TEST(Waits());
   Append(text.substr(1000, text.size() - 1050));
   BOOST_TEST(Waits());
-  Append(text.substr(text.size() - 50, 49));
+  Append(text.substr(text.size() - 50));
   BOOST_TEST(report.get().passed);
 }
 

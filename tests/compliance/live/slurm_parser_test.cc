@@ -10,8 +10,9 @@ namespace mlcomply::testing {
 namespace {
 
 std::string QueueLine(std::string_view task, std::string_view state, std::string_view output) {
-  return ReplaceAll(fmt::format("12|10|{}|{}|1|768|5|me|node1.site|train|/w|{2}|{2}|\n", task, state, output),
-                    "|", "\x1f");
+  return ReplaceAll(
+      fmt::format("12|10|{0}|{1}|1|768|5|me|node1.site|train|/w|{2}|{2}|\n", task, state, output), "|",
+      "\x1f");
 }
 
 std::string OutputsOf(std::string_view task, std::string_view state, std::string_view pattern) {

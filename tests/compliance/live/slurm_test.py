@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+assert os.environ.get("IN_CLUSTER") == "1", "these tests cancel all of your jobs; run them with `tools/test slurm`"
 HERE = Path(__file__).parent
 PROGRAM = os.environ["PACKAGE"] + "/mlcomply/bin/mlcomply"
 ABORT = [PROGRAM, "run", "--live-check", "abort", "--"]
