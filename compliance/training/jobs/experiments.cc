@@ -11,6 +11,7 @@
 #include "base/status.h"
 #include "base/text/figures.h"
 #include "compliance/reader/kept_value.h"
+#include "compliance/training/log/placeholder.h"
 #include "logger/tags/tags.h"
 
 namespace mlcomply::compliance {
@@ -64,7 +65,10 @@ std::string DescribeGroup(std::span<const Speed> group, const std::string& unit)
 Value::Object SettingsOf(const Run& run, const Benchmark& benchmark) {
   Value::Object settings;
   for (const auto& [key, logged] : run.first_records) {
-    if (key == tag::kSubmissionDivision.name || key == tag::kSubmissionPlatform.name ||
+    // A joint submission's machine logs another organisation.
+    const bool names_owner =
+        key == tag::kSubmissionOrg.name && !IsPlaceholder(std::string(TextOf(&logged.value)));
+    if (names_owner || key == tag::kSubmissionDivision.name || key == tag::kSubmissionPlatform.name ||
         benchmark.IsHyperparameter(key))
       settings.emplace_back(key, logged.value);
   }

@@ -12,10 +12,12 @@ namespace {
 using Reason = LeftOut::Reason;
 
 // A run without run_stop has died if another follows it, if it has diverged, or if its file has long been
-// silent.
+// silent. Copying renews a file's time, so a minute is long enough where the records are over a month old.
 bool MayStillRun(const Run& run) {
+  constexpr double kMonthMs = 30 * 86400e3;
+  const bool is_old = IsPlausibleDate(run.latest_ms) && NowMs() - run.latest_ms > kMonthMs;
   return !run.stop_ms && !run.followed && !run.HasFinding(RuleId::kDiverged) &&
-         SecondsSinceChange(run.report.path) < run.patience_seconds();
+         SecondsSinceChange(run.report.path) < (is_old ? 60 : run.patience_seconds());
 }
 
 std::optional<LeftOut> WhyNoRun(const Run& run) {

@@ -158,6 +158,7 @@ class AssembleTest(FolderTest):
     def test_runs_with_other_hyperparameters_or_hardware_are_another_experiment(self):
         rate = {"opt_base_learning_rate": 4e-4, "opt_end_learning_rate": 4e-5}
         others = {
+            "submission_org": lambda index: job(llama(index, submission_org="Partner")),
             "opt_base_learning_rate": lambda index: job(llama(index, **rate)),
             "accelerator_model_name": lambda index: job(llama(index)).replace(b'"X1"', b'"X2"'),
         }
