@@ -135,13 +135,6 @@ bool TakePlainJson(std::string_view& text, Value* value) {
   return text.empty() || text[0] == ',' || text[0] == '}';
 }
 
-[[gnu::flatten]] bool TakePlainNumber(std::string_view& text, Value* value) {
-  PlainReader reader(text);
-  if (!reader.TakeNumber(value)) return false;
-  text = reader.rest();
-  return true;
-}
-
 bool TakePlainString(std::string_view& text, std::string_view& content) {
   PlainReader reader(text);
   if (!reader.TakeString(content)) return false;

@@ -11,9 +11,6 @@ namespace mlcomply {
 // false, the text may still be valid, and is for ParseJson to judge.
 bool TakePlainJson(std::string_view& text, Value* value);
 
-// The same for a number. It leaves the caller to see that a delimiter follows.
-bool TakePlainNumber(std::string_view& text, Value* value);
-
 // The same for a string, whose content it returns as a view.
 bool TakePlainString(std::string_view& text, std::string_view& content);
 

@@ -156,19 +156,15 @@ std::optional<ParseFault> ParseMllog(std::string_view json, Event& event) {
   return std::nullopt;
 }
 
-}  // namespace
-
-bool TakePlainTime(std::string_view& record, double& time_ms) {
-  if (!SkipLiteral(record, R"(:::MLLOG {"namespace": "", "time_ms": )") || record.starts_with('0'))
-    return false;
-  uint64_t number = 0;
-  const auto [end, error] = std::from_chars(record.data(), record.data() + record.size(), number);
-  record.remove_prefix(end - record.data());
-  time_ms = static_cast<double>(number);
-  return error == std::errc();
-}
-
-bool ParsePlainRest(std::string_view rest, Event& event, const KeyFilter& wanted) {
+// The quick way through a record that is spelt exactly as mllog spells it. It more than halves the time of a
+// check. If it returns false, the record may still be valid.
+bool ParsePlainRecord(std::string_view rest, Event& event, const KeyFilter& wanted) {
+  if (!SkipLiteral(rest, R"(:::MLLOG {"namespace": "", "time_ms": )") || rest.starts_with('0')) return false;
+  uint64_t time_ms = 0;
+  const auto [end, error] = std::from_chars(rest.data(), rest.data() + rest.size(), time_ms);
+  if (error != std::errc()) return false;
+  rest.remove_prefix(end - rest.data());
+  event.time_ms = static_cast<double>(time_ms);
   std::string_view type;
   std::string_view key;
   if (!SkipLiteral(rest, R"(, "event_type": )") || !TakePlainString(rest, type) ||
@@ -189,6 +185,8 @@ bool ParsePlainRest(std::string_view rest, Event& event, const KeyFilter& wanted
   return true;
 }
 
+}  // namespace
+
 std::string_view FindRecord(std::string_view line, LineFormat format) {
   const std::string_view marker = MarkerOf(format);
   size_t last = line.size();
@@ -199,9 +197,7 @@ std::string_view FindRecord(std::string_view line, LineFormat format) {
 std::optional<ParseFault> ParseRecord(std::string_view record, LineFormat format, Event& event,
                                       const KeyFilter& wanted) {
   record = StripLatin1(record);
-  if (std::string_view rest = record; format == LineFormat::kMllog && TakePlainTime(rest, event.time_ms) &&
-                                      ParsePlainRest(rest, event, wanted))
-    return std::nullopt;
+  if (format == LineFormat::kMllog && ParsePlainRecord(record, event, wanted)) return std::nullopt;
   event = Event();
   record.remove_prefix(std::min(record.size(), MarkerOf(format).size()));
   if (format == LineFormat::kMllog) return ParseMllog(record, event);

@@ -20,10 +20,4 @@ using KeyFilter = std::function<bool(std::string_view key)>;
 std::optional<ParseFault> ParseRecord(std::string_view record, LineFormat format, Event& event,
                                       const KeyFilter& wanted = {});
 
-// ParseRecord's quick way, in two steps, for a plain record: one that is spelt exactly as mllog spells it.
-// The first takes all up to the time off the record. Where either returns false, the record may still be
-// valid.
-bool TakePlainTime(std::string_view& record, double& time_ms);
-bool ParsePlainRest(std::string_view rest, Event& event, const KeyFilter& wanted = {});
-
 }  // namespace mlcomply::compliance

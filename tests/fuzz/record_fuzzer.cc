@@ -1,28 +1,25 @@
-// Each line, read after those before it, must give what it gives alone.
-#include <algorithm>
+// The quick way through a record must give what the JSON parser gives.
 #include <cstdlib>
 #include <string>
 
 #include "base/json/writer.h"
-#include "compliance/reader/record_reader.h"
+#include "compliance/reader/record_parser.h"
+
+namespace {
+
+using namespace mlcomply;
+
+std::string Describe(const std::string& record) {
+  Event event;
+  if (compliance::ParseRecord(record, LineFormat::kMllog, event)) return "";
+  return ToJson(Value::Array{event.key, event.time_ms, event.value, event.metadata, event.file, event.line});
+}
+
+}  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
-  using namespace mlcomply;
-  const auto describe = [](const Event& event) {
-    return ToJson(
-        Value::Array{event.key, event.time_ms, event.value, event.metadata, event.file, event.line});
-  };
-  compliance::RecordReader reader;
-  for (std::string_view rest(data, size); !rest.empty();) {
-    const std::string_view record = rest.substr(0, rest.find('\n'));
-    rest.remove_prefix(std::min(rest.size(), record.size() + 1));
-    Event alone;
-    const bool faulty = compliance::ParseRecord(record, LineFormat::kMllog, alone).has_value();
-    // Often enough for a template to be made and used.
-    for (int repeat = 0; repeat < 5; ++repeat) {
-      if (reader.Read(record, LineFormat::kMllog).has_value() != faulty) std::abort();
-      if (!faulty && describe(reader.event()) != describe(alone)) std::abort();
-    }
-  }
+  // A second space after the marker bars the quick way.
+  const std::string json(data, size);
+  if (Describe(":::MLLOG " + json) != Describe(":::MLLOG  " + json)) std::abort();
   return 0;
 }

@@ -45,8 +45,8 @@ seed_corpus() {
     ;;
   pattern) printf '%s\n%s' '.*?accuracy=([\d.]+)%' 'top-1 accuracy=76.5%' >"$2/seed" ;;
   record)
-    printf ':::MLLOG {"namespace": "", "time_ms": 17, "event_type": "POINT_IN_TIME", "key": "k", "value": %s, "metadata": {"file": "a", "lineno": 2, "n": [-3, 4]}}\n' \
-      0.5 1e-05 7 >"$2/seed"
+    printf '{"namespace": "", "time_ms": 17, "event_type": "POINT_IN_TIME", "key": "k", "value": %s, "metadata": {"file": "a", "lineno": 2, "n": [-3, 4]}}\n' \
+      1e-05 >"$2/seed"
     ;;
   rule_file) cp compliance/training/data/rules/*.yaml "$2" ;;
   run_splitter)

@@ -42,10 +42,10 @@ FormatCheck::FormatCheck(const RuleBook& book, std::vector<Ruleset> candidates, 
 
 void FormatCheck::Start(const std::vector<Ruleset>& rulesets) {
   for (const Ruleset ruleset : rulesets) rounds_.emplace_back(book_.Select(ruleset, level_));
-  RecordReader reader;
+  Event event;
   for (const HeldRecord& held : std::exchange(held_, {})) {
-    reader.Read(held.text, format_);
-    for (RoundCheck& round : rounds_) round.Accept(reader.event(), {held.line, held.text, held.terminated});
+    ParseRecord(held.text, format_, event);
+    for (RoundCheck& round : rounds_) round.Accept(event, {held.line, held.text, held.terminated});
   }
 }
 
@@ -62,36 +62,34 @@ void FormatCheck::Accept(const Place& record, std::string_view line) {
   if (record.text.size() < line.size())
     malformed_.NoteHidden(record, line.substr(0, line.size() - record.text.size()));
   record_ = record.text;
-  const std::optional<ParseFault> fault = reader_.Read(record.text, format_, wanted_);
+  const std::optional<ParseFault> fault = ParseRecord(record.text, format_, event_, wanted_);
   if (fault && fault->past_limit) {
     refusal_ = KeptPlace(record).Locate(RecordPastLimit(fault->cause));
     return;
   }
-  const Event* readable = fault ? nullptr : &reader_.event();
+  const Event* readable = fault ? nullptr : &event_;
   if (observer_ != nullptr) observer_->Accept(readable, record, format_);
   // The observer is not asked again when the record is read anew for the round that it has chosen.
   record_ = {};
   if (splitter_) splitter_->Accept({record.text, record.line, record.terminated}, readable, format_);
   if (fault) return malformed_.Note(*fault, record);
   any_read_ = true;
-  const Event& event = reader_.event();
-  ended_ = ended_ || event.key == tag::kRunStop.name;
-  if (!date_ms_ && IsPlausibleDate(event.time_ms)) date_ms_ = event.time_ms;
+  ended_ = ended_ || event_.key == tag::kRunStop.name;
+  if (!date_ms_ && IsPlausibleDate(event_.time_ms)) date_ms_ = event_.time_ms;
   if (!chosen_) Route(record);
-  for (RoundCheck& round : rounds_) round.Accept(reader_.event(), record);
+  for (RoundCheck& round : rounds_) round.Accept(event_, record);
 }
 
 // For a record that comes before the ruleset is chosen.
 void FormatCheck::Route(const Place& record) {
-  const Event& event = reader_.event();
-  if (!benchmark_ && event.key == tag::kSubmissionBenchmark.name) {
-    const auto* name = event.value.As<std::string>();
+  if (!benchmark_ && event_.key == tag::kSubmissionBenchmark.name) {
+    const auto* name = event_.value.As<std::string>();
     benchmark_ = name != nullptr ? *name : "";
   }
   held_bytes_ += record.text.size() + sizeof(HeldRecord);
   const bool full = held_bytes_ > kMaxHeldBytes;
   // Some jobs stamp the records that name them with 0. Any other time shows what their clock is.
-  const bool clock_known = date_ms_ || event.time_ms != 0 || event.key == tag::kRunStart.name;
+  const bool clock_known = date_ms_ || event_.time_ms != 0 || event_.key == tag::kRunStart.name;
   if (candidates_.size() == 1 || (benchmark_ && (clock_known || full))) {
     Choose();
   } else if (!rounds_.empty()) {
@@ -101,7 +99,7 @@ void FormatCheck::Route(const Place& record) {
   } else {
     return held_.push_back({std::string(record.text), record.line, record.terminated});
   }
-  reader_.Read(record.text, format_, wanted_);
+  ParseRecord(record.text, format_, event_, wanted_);
 }
 
 // The last attempt gets a check of its own, as if the log began with it.

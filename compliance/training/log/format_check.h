@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "compliance/reader/record_observer.h"
-#include "compliance/reader/record_reader.h"
+#include "compliance/reader/record_parser.h"
 #include "compliance/rules/rule_book.h"
 #include "compliance/training/log/malformed_records.h"
 #include "compliance/training/log/round_check.h"
@@ -78,7 +78,7 @@ class FormatCheck {
   bool any_read_ = false;
   bool ended_ = false;
 
-  RecordReader reader_;
+  Event event_;  // Its memory serves each record in turn.
   int64_t last_line_ = 0;
   MalformedRecords malformed_;
   std::optional<RunSplitter> splitter_;  // The check of a last attempt has none.

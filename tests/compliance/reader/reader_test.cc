@@ -1,6 +1,7 @@
+#include "base/text/strings.h"
 #include "compliance/reader/line_scanner.h"
 #include "compliance/reader/line_splitter.h"
-#include "compliance/reader/record_reader.h"
+#include "compliance/reader/record_parser.h"
 #include "logger/format/line_format.h"
 #include "tests/support/random_input.h"
 #include "tests/support/support.h"
@@ -58,7 +59,7 @@ BOOST_AUTO_TEST_CASE(EveryRecordSurvivesWritingAndReadingAndDamageIsHarmless) {
   BOOST_TEST(refused > 1000U);
 }
 
-BOOST_AUTO_TEST_CASE(RecordsThatRepeatEarlierOnesAreReadAsIfAlone) {
+BOOST_AUTO_TEST_CASE(TheQuickWayThroughARecordAgreesWithTheJsonParser) {
   RandomInput random(8);
   const std::vector<std::string> numbers = {
       "0",    "-0",   "7",  "-12",     "0.5",      "1e-05",    "1E5",
@@ -73,11 +74,10 @@ BOOST_AUTO_TEST_CASE(RecordsThatRepeatEarlierOnesAreReadAsIfAlone) {
                                        event.metadata, event.file, event.line}
                         : Value::Array{event.key, event.time_ms});
   };
-  RecordReader reader;
+  Event quick;
   size_t read = 0;
   for (size_t i = 0; i < 12000; ++i) {
-    // First few keys, and then more than there are templates.
-    const size_t key = random.Below(i < 6000 ? 4 : 30);
+    const size_t key = random.Below(6);
     std::string record =
         R"(:::MLLOG {"namespace": "", "time_ms": )" + number() + R"(, "event_type": ")" +
         (key % 2 == 0 ? "INTERVAL_END" : "POINT_IN_TIME") + R"(", "key": "k)" + std::to_string(key) +
@@ -86,12 +86,16 @@ BOOST_AUTO_TEST_CASE(RecordsThatRepeatEarlierOnesAreReadAsIfAlone) {
         R"(, "step": )" + number() + "}}" + std::string(random.Below(3), ' ');
     if (random.Below(8) == 0) record = random.Damaged(record);
     const bool whole = random.Below(4) > 0;
-    Event alone;
-    const bool faulty = ParseRecord(record, LineFormat::kMllog, alone).has_value();
+    Event slow;
+    // A second space after the marker bars the quick way.
+    const bool faulty =
+        ParseRecord(ReplaceAll(record, ":::MLLOG {", ":::MLLOG  {"), LineFormat::kMllog, slow).has_value();
     BOOST_REQUIRE_MESSAGE(
-        reader.Read(record, LineFormat::kMllog, [&](auto) { return whole; }).has_value() == faulty, record);
+        ParseRecord(record, LineFormat::kMllog, quick, [&](auto) { return whole; }).has_value() == faulty,
+        record);
     if (faulty) continue;
-    BOOST_REQUIRE_EQUAL(describe(reader.event(), whole), describe(alone, whole));
+    if (!Contains(record.substr(1), ":::MLLOG"))
+      BOOST_REQUIRE_EQUAL(describe(quick, whole), describe(slow, whole));
     ++read;
   }
   BOOST_TEST(read > 8000U);
