@@ -61,7 +61,7 @@ class RunLog:
         self._running = self._in_block = self._in_evaluation = False
 
     def _rules_of_open_guard(self) -> Rules:
-        settings = self._guard._settings | self._guard._own_settings
+        settings = self._guard._settings
         for name, given in (("model", self._options.benchmark), ("file", self._options.file)):
             if given not in (None, settings[name]):
                 raise Error(
