@@ -28,8 +28,11 @@ Request MakeRequest(const char* command, std::initializer_list<const char*> path
   request.command = command;
   for (const char* path : paths) request.operands.emplace_back(&Required(path, "the path"));
   Flags flags(options_json);
-  for (const Option& each : OptionsOfCommand(command))
+  bool has_password_file = false;
+  for (const Option& each : OptionsOfCommand(command)) {
     request.Set(each, flags.TakeValue(ReplaceAll(std::string(each.name), "-", "_")));
+    has_password_file = has_password_file || (each.name == "password-file" && request.Has(each));
+  }
   if (request.command == "assemble") request.Set(option::kOut, std::exchange(request.operands, {})[0]);
   if (request.command == "assemble" || request.command == "plan")
     std::ranges::move(flags.TakeTexts("logs"), std::back_inserter(request.operands));
@@ -37,6 +40,7 @@ Request MakeRequest(const char* command, std::initializer_list<const char*> path
       !password.empty())
     request.ask_for_password = [password] { return std::string(password); };
   flags.Finish();
+  if (has_password_file && request.ask_for_password) throw Error("give either password or password_file");
   if (request.operands.empty()) throw Error("the option logs is empty; give the outputs of the jobs");
   return request;
 }

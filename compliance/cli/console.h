@@ -27,6 +27,7 @@ class Console : public Output {
   void Print(const Answer& answer) override;
   void ReportError(const std::string& message) override;
   void Notify(const std::string& message) override;
+  bool ShowsNotices() const override { return true; }
   // It shows only on a terminal, and only once the work has taken a moment.
   void ShowProgress(size_t done, size_t all) override;
 

@@ -31,7 +31,7 @@ class Session : public Reply {
       FollowFile();
       return std::move(outcome_);
     }
-    const std::vector<SuiteRequest> chosen = ChooseSuites(request_, *this);
+    const std::vector<SuiteRequest> chosen = ChooseSuites(request_, *this, output_.ShowsNotices());
     if (chosen.size() > 1 && (request_.Has(option::kCsv) || request_.Has(option::kXlsx)))
       throw Error(
           "the paths are of several suites, and one table cannot hold them; run the command for each");

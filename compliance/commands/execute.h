@@ -21,6 +21,7 @@ class Output {
   virtual void Print(const Answer& answer) = 0;
   virtual void ReportError(const std::string& /*message*/) {}
   virtual void Notify(const std::string& /*message*/) {}
+  virtual bool ShowsNotices() const { return false; }
   virtual void ShowProgress(size_t /*done*/, size_t /*all*/) {}
 };
 

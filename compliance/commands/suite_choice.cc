@@ -50,22 +50,23 @@ const Suite* SuiteOfBenchmark(const Request& request, Reply& reply) {
   return suites.back();
 }
 
-void RefuseOthersOptions(const Request& request, const std::vector<SuiteRequest>& chosen, Reply& reply) {
+void RefuseOthersOptions(const Request& request, const std::vector<SuiteRequest>& chosen, Reply& reply,
+                         bool shows_notices) {
   for (const Suite* suite : AllSuites()) {
     if (std::ranges::count(chosen, suite, &SuiteRequest::suite) > 0) continue;
     for (const Option& each : suite->options()) {
       if (!request.Has(each)) continue;
       const std::string fault = fmt::format("--{} is for {}, and this is {}", each.name, suite->usages()[0],
                                             chosen[0].suite->usages()[0]);
-      each.type == Option::Type::kSwitch ? reply.Notify(fault + ", so it has no effect")
-                                         : throw Error(fault + "; leave it out");
+      if (each.type != Option::Type::kSwitch || !shows_notices) throw Error(fault + "; leave it out");
+      reply.Notify(fault + ", so it has no effect");
     }
   }
 }
 
 }  // namespace
 
-std::vector<SuiteRequest> ChooseSuites(const Request& request, Reply& reply) {
+std::vector<SuiteRequest> ChooseSuites(const Request& request, Reply& reply, bool shows_notices) {
   using Operands = CommandInfo::Operands;
   const Operands kind = InfoOfCommand(request.command).operands;
   std::vector<SuiteRequest> chosen;
@@ -90,7 +91,7 @@ std::vector<SuiteRequest> ChooseSuites(const Request& request, Reply& reply) {
       }
     }
   }
-  RefuseOthersOptions(request, chosen, reply);
+  RefuseOthersOptions(request, chosen, reply, shows_notices);
   return chosen;
 }
 

@@ -16,8 +16,8 @@ struct SuiteRequest {
 };
 
 // Gives each suite the operands that are its own. Throws an Error for an option with a value that is of none
-// of those suites. A switch of that kind gets a notice.
-std::vector<SuiteRequest> ChooseSuites(const Request& request, Reply& reply);
+// of those suites. A switch of that kind gets a notice, unless nobody would see that.
+std::vector<SuiteRequest> ChooseSuites(const Request& request, Reply& reply, bool shows_notices);
 
 // They are for the suite that --usage names, or else for all. Throws an Error if an option fits none.
 LiveCheckers MakeLiveCheckers(const Request& request);

@@ -1,6 +1,7 @@
-"""check and audit on MLPerf Inference, through the Python package."""
+"""The commands on MLPerf Inference, through the Python package."""
 
 import runpy
+import tarfile
 from pathlib import Path
 
 import mlcomply
@@ -32,6 +33,19 @@ def test_audit_takes_the_official_flags(root: Path) -> None:
     (result,) = mlcomply.audit(root, skip_empty_files_check=True).results
     assert isinstance(result, mlcomply.InferenceResult)
     assert (result.passed, result.score, result.accuracy) == (True, 4040, {"ACCURACY": 97.9})
-    for wrong in ({"skip_everything": True}, {"rcp_bypass": True}):
-        with pytest.raises(mlcomply.Error, match="there is no option"):
-            mlcomply.audit(root, **wrong)
+    for wrong, cause in (("skip_everything", "there is no option"), ("rcp_bypass", "is for training")):
+        with pytest.raises(mlcomply.Error, match=cause):
+            mlcomply.audit(root, **{wrong: True})
+
+
+def test_from_a_plan_to_an_archive(root: Path) -> None:
+    plan = mlcomply.plan("whisper", scenario="Offline", qps=40, out=root / "plan")
+    assert (plan.benchmark, len(plan.runs)) == ("whisper", len(list(root.glob("plan/**/user.conf"))))
+    result = root / "closed/Org/results/box/whisper/Offline"
+    assert mlcomply.compare(result, root / "mlperf_log_detail.txt").b.benchmark == "resnet"
+    assembly = mlcomply.assemble(result / "performance", root / "up/closed/Org", system="box", model="whisper")
+    assert (assembly.passed, assembly.audit.usage, len(assembly.logs)) == (False, "inference", 1)
+    package = mlcomply.pack(root / "closed/Org", out_dir=root / "up")
+    with tarfile.open(package.archive) as archive:
+        assert "closed/Org/systems/box.json" in archive.getnames()
+    assert mlcomply.audit_round(root).passed

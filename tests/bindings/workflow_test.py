@@ -39,6 +39,26 @@ def test_show_and_compare(jobs):
     assert [each["key"] for each in comparison.differences] == ["seed"]
 
 
+def test_the_last_of_several_logs_does_not_stand_for_all(jobs):
+    (jobs / "slurm-0.out").write_text(llama(opt_name="sgd").text() + llama(1).text())
+    for function in (mlcomply.check, mlcomply.show):
+        with pytest.raises(mlcomply.Error, match="for each"):
+            function(jobs)
+    assert mlcomply.show(jobs / "slurm-0.out").settings["opt_name"] == "adamw"
+    assert mlcomply.show(f"{jobs}/slurm-0.out#1").settings["opt_name"] == "sgd"
+
+
+def test_a_result_is_ranked_in_a_round(jobs, tmp_path):
+    description = tmp_path / "box.json"
+    description.write_text(
+        '{"division": "closed", "number_of_nodes": "1", "accelerators_per_node": "8", "accelerator_model_name": "X1"}'
+    )
+    for path in ("round/A", "own/B"):
+        mlcomply.assemble(jobs, tmp_path / path, system_json=description)
+    ranking = mlcomply.compare(tmp_path / "own/B/results/box/llama31_8b", tmp_path / "round")
+    assert (ranking.of, [each["value"] for each in ranking.results]) == (2, [16.125] * 2)
+
+
 def test_from_jobs_to_an_archive(jobs, tmp_path):
     organisation = tmp_path / "Org"
     assert not mlcomply.assemble(sorted(jobs.iterdir())[:4], organisation).passed
@@ -48,8 +68,9 @@ def test_from_jobs_to_an_archive(jobs, tmp_path):
     assert mlcomply.score(assembly.audit.results[0].path, committee_factor=2).score == 32.25
     package = mlcomply.pack(organisation, password="secret", out_dir=tmp_path)
     assert hashlib.sha1(Path(package.archive).read_bytes()).hexdigest() == package.sha1
-    with pytest.raises(mlcomply.Error, match="password"):
-        mlcomply.pack(organisation)
+    for passwords in ({}, {"password": "secret", "password_file": jobs / "slurm-0.out"}):
+        with pytest.raises(mlcomply.Error, match="either password or password_file"):
+            mlcomply.pack(organisation, out_dir=tmp_path, overwrite=True, **passwords)
 
 
 def test_a_round_against_an_earlier_one(jobs, tmp_path):

@@ -44,7 +44,7 @@ def diff(
     ignore_missing: bool = False,
 ) -> Diff:
     """Raises Error where the command exits with 2."""
-    answer = _native.ask(
+    (answer,) = _native.ask(
         "mlcomply_diff",
         a,
         b,

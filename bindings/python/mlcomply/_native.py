@@ -90,15 +90,15 @@ def c_json(value: object) -> bytes:
     return c_text(json.dumps(value, ensure_ascii=False, default=os.fspath))
 
 
-def ask(function: str, *paths: Path, **options: object) -> Any:
-    """Calls a function that answers in JSON, and returns its last object."""
+def ask(function: str, *paths: Path, **options: object) -> list[Any]:
+    """Calls a function that answers in JSON, and returns its objects."""
     text = c_char_p()
     names = (c_text(os.fspath(path)) for path in paths)
     code = getattr(library(), function)(*names, c_json(options), ctypes.byref(text))
     if text.value is None:
         raise failure(code)
     try:
-        return json.loads(text.value.splitlines()[-1])
+        return [json.loads(line) for line in text.value.splitlines()]
     finally:
         library().mlcomply_free(text)
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, TypeVar, cast
 
 from mlcomply import _native
+from mlcomply._errors import Error
 from mlcomply._native import Path
 
 RcpPass = Literal["pruned_rcps", "full_rcps", "convex_rcps"]
@@ -118,7 +119,11 @@ def _ask(function: str, *paths: Path, **arguments: Any) -> Any:
         options[name] = options[name] if isinstance(options[name], str) else list(options[name])
     for name in ("log", "folder", "organisation", "benchmark", "a", "b"):
         options.pop(name, None)
-    return _native.ask("mlcomply_" + function, *paths, **options)
+    answers = _native.ask("mlcomply_" + function, *paths, **options)
+    # The last of several verdicts would hide the others. `show` may have an answer for each run of one file.
+    if len(answers) > 1 and (function != "show" or os.path.isdir(paths[0])):
+        raise Error(f"{os.fspath(paths[0])}: it holds {len(answers)} logs or results; call {function} for each")
+    return answers[-1]
 
 
 def check(
