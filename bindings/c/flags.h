@@ -22,7 +22,7 @@ class Flags {
   }
 
   template <class T>
-  T Take(std::string_view name, T otherwise = {}) {
+  T Take(std::string_view name, const T& otherwise = {}) {
     const Value value = TakeValue(name);
     if (!value.is_null() && value.As<T>() == nullptr)
       throw Error("the option " + std::string(name) + " has the wrong type");

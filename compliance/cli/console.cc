@@ -33,6 +33,7 @@ std::string DescribeSkipped(const std::vector<SkippedPath>& skipped) {
   std::map<SkipReason, int> counts;
   for (const SkippedPath& each : skipped) ++counts[each.reason];
   std::vector<std::string> parts;
+  parts.reserve(counts.size());
   for (const auto& [reason, count] : counts)
     parts.push_back(fmt::format("{} {}", count, SkipReasonName(reason)));
   return skipped.empty()

@@ -19,6 +19,10 @@ if [[ $2 == --precompile ]]; then
   exit
 fi
 if grep -q '<cudnn_frontend.h>' "$2"; then flags+=(-isystem "$(tools/lib/cudnn_frontend.sh)"); fi
+if grep -q '<xlsxwriter.h>' "$2"; then
+  place=$(tools/bazel query --noshow_progress --output=location @xlsxwriter//:include/xlsxwriter.h)
+  flags+=(-isystem "${place%%/xlsxwriter.h:*}")
+fi
 # The file and the project's headers that it includes. Reading the system's too would take a fifth of the time.
 mapfile -t read_files < <(g++ -nostdinc -I. -MM -MG "$2" | grep -oE '[^ ]+[.](cc|h|def|cuh)\b' | xargs -r ls -d 2>/dev/null)
 note=$1/$({ clang-tidy-22 --version && cat .clang-tidy "$0" "${read_files[@]}"; } | sha256sum | cut -c 1-40)

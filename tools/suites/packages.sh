@@ -20,10 +20,10 @@ cd "$SCRATCH/user" || exit
 write_guide_programs
 
 has_its_parts() {
-  local root completed
+  local folder completed
   [[ $("$mlcomply" --version) == "mlcomply $VERSION" ]] || die "--version is wrong"
-  for root in "$prefix" "$SCRATCH/site/mlcomply"; do
-    ls "$root"/{include/mlcomply.h,include/mlcomply/logger/log.h,share/doc/mlcomply/{examples/guarded.py,lib{pcre2-dev,ssl-dev,xlsxwriter}.copyright}} >/dev/null
+  for folder in "$prefix" "$SCRATCH/site/mlcomply"; do
+    ls "$folder"/{include/mlcomply.h,include/mlcomply/logger/log.h,share/doc/mlcomply/{examples/guarded.py,lib{pcre2-dev,ssl-dev,xlsxwriter}.copyright}} >/dev/null
   done
   # shellcheck disable=SC1091 disable=SC2034
   completed=$(source "$prefix/share/bash-completion/completions/mlcomply" && COMP_WORDS=(mlcomply audit --format j) &&

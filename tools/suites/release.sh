@@ -55,13 +55,13 @@ part_oldest() {
 }
 
 part_pythons() {
-  local version
-  for version in 3.9 3.15; do
-    need_conda_packages "python-$version" "python=$version"
-    "$CONDA_DIR/bin/python" -m venv "venv-$version"
-    "venv-$version/bin/pip" install -q --disable-pip-version-check "${OFFICIAL_PACKAGES[@]}" "$dist/mlcomply-$VERSION"-*manylinux_2_28_x86_64.whl
-    VENV=$SCRATCH/venv-$version
-    PATH=$VENV/bin:$PATH pytest_tests "the wheel's tests on Python $version" "$ROOT/tests/bindings"
+  local python
+  for python in 3.9 3.15; do
+    need_conda_packages "python-$python" "python=$python"
+    "$CONDA_DIR/bin/python" -m venv "venv-$python"
+    "venv-$python/bin/pip" install -q --disable-pip-version-check "${OFFICIAL_PACKAGES[@]}" "$dist/mlcomply-$VERSION"-*manylinux_2_28_x86_64.whl
+    VENV=$SCRATCH/venv-$python
+    PATH=$VENV/bin:$PATH pytest_tests "the wheel's tests on Python $python" "$ROOT/tests/bindings"
   done
 }
 

@@ -114,7 +114,7 @@ def plan(
     """An Inference model takes flags such as scenario="Server" and qps=40, and gives an InferencePlan."""
     batch = None if batch is None else operator.index(batch)
     answer = _ask("plan", benchmark, **locals())
-    return _build(InferencePlan if answer["usage"] == "inference" else Plan, answer)
+    return _build(InferencePlan, answer) if answer["usage"] == "inference" else _build(Plan, answer)
 
 
 def show(

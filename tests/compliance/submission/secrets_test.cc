@@ -46,7 +46,7 @@ BOOST_AUTO_TEST_CASE(TheFirstSecretIsFoundWithItsLineInAnyPieces) {
         random.TextOf({"\n", "hf_ ", "PRIVATE KEY ", {'\0'}, std::string(90, '.')}, 20);
     const std::string after =
         random.TextOf({"\n", " " + secrets[random.Below(secrets.size())].first + " "}, 3);
-    const std::string bytes = before + secret + after;
+    const std::string bytes = Joined({before, secret, after}, "");
     BOOST_REQUIRE_EQUAL(SecretIn(random.PiecesOf(bytes, 1 + random.Below(600))),
                         kind + " at " + std::to_string(1 + CountOf(before, "\n")));
   }
