@@ -42,21 +42,31 @@ constexpr auto kPackings = std::to_array<Packing>({
     {257, "ustar  \0"sv, "a tar archive", "tar -xf"},
 });
 
+const Packing* PackingOf(std::string_view beginning) {
+  const auto* const found = std::ranges::find_if(kPackings, [&](const Packing& each) {
+    return beginning.substr(std::min(each.offset, beginning.size())).starts_with(each.signature);
+  });
+  return found == kPackings.end() ? nullptr : found;
+}
+
 }  // namespace
 
+bool IsCompressed(std::string_view beginning) {
+  const Packing* packing = PackingOf(beginning);
+  return packing != nullptr && !packing->signature.starts_with("ustar");
+}
+
 void RefusePacked(const std::string& path, std::string_view beginning) {
-  for (const Packing& packing : kPackings) {
-    if (beginning.substr(std::min(packing.offset, beginning.size())).starts_with(packing.signature))
-      throw PackedFileError(path, std::string("it is ") + packing.what +
-                                      ", which is not read; unpack it with " + packing.command);
-  }
+  if (const Packing* packing = PackingOf(beginning))
+    throw PackedFileError(path, std::string("it is ") + packing->what +
+                                    ", which is not read; unpack it with " + packing->command);
 }
 
 namespace {
 
 constexpr size_t kPieceBytes = size_t{128} << 10;
 
-void ReadInPiecesOf(size_t piece_bytes, const std::string& path,
+void ReadInPiecesOf(size_t piece_bytes, bool refuses_packed, const std::string& path,
                     const std::function<bool(std::string_view)>& take) {
   const auto unreadable = [&] {
     return FileError(path, "cannot read it: " + std::generic_category().message(errno) +
@@ -68,7 +78,6 @@ void ReadInPiecesOf(size_t piece_bytes, const std::string& path,
   using Piece = std::array<char, kPieceBytes>;
   const auto storage = std::make_unique_for_overwrite<Piece>();
   Piece& piece = *storage;
-  bool first = true;
   int code = Z_OK;
   while (true) {
     const int size = gzread(file.get(), piece.data(), piece_bytes);
@@ -76,7 +85,7 @@ void ReadInPiecesOf(size_t piece_bytes, const std::string& path,
     if (code == Z_OK) gzerror(file.get(), &code);
     if (size <= 0) break;
     const std::string_view bytes(piece.data(), size);
-    if (std::exchange(first, false)) RefusePacked(path, bytes);
+    if (std::exchange(refuses_packed, false)) RefusePacked(path, bytes);
     if (!take(bytes)) return;
   }
   if (code == Z_ERRNO) throw unreadable();
@@ -86,7 +95,11 @@ void ReadInPiecesOf(size_t piece_bytes, const std::string& path,
 }  // namespace
 
 void ReadPieces(const std::string& path, const std::function<bool(std::string_view)>& take) {
-  ReadInPiecesOf(kPieceBytes, path, take);
+  ReadInPiecesOf(kPieceBytes, true, path, take);
+}
+
+void ReadGunzippedPieces(const std::string& path, const std::function<bool(std::string_view)>& take) {
+  ReadInPiecesOf(kPieceBytes, false, path, take);
 }
 
 void ReadRawPieces(const std::string& path, const std::function<bool(std::string_view)>& take) {
@@ -112,7 +125,7 @@ std::string ReadBeginning(const std::string& path, size_t most) {
   // The first piece must reach the signature of a tar archive.
   constexpr size_t kLeastBytes = 512;
   std::string text;
-  ReadInPiecesOf(std::clamp(most, kLeastBytes, kPieceBytes), path,
+  ReadInPiecesOf(std::clamp(most, kLeastBytes, kPieceBytes), true, path,
                  [&](std::string_view piece) { return (text += piece).size() < most; });
   if (text.size() >= most) return text.substr(0, most);
   return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;

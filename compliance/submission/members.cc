@@ -6,6 +6,7 @@
 
 #include <set>
 
+#include "base/files/file_error.h"
 #include "base/files/file_reader.h"
 #include "base/files/folder.h"
 #include "base/files/relative_path.h"
@@ -45,21 +46,33 @@ void AddMember(const fs::path& base, const std::string& name, const std::vector<
   }
 }
 
-// It is empty for a file that may be published.
-std::string DescribeSecret(const std::string& path, const std::string& password) {
+struct Search {
+  std::string secret;  // It is empty for a file that may be published.
+  bool whole = true;
+};
+
+Search SearchFile(const std::string& path, const std::string& password) {
   SecretScanner scanner;
+  Search search;
   bool first = true;
   bool has_password = false;
-  ReadRawPieces(path, [&](std::string_view piece) {
-    if (std::exchange(first, false) && !password.empty()) {
-      if (piece.starts_with(kByteOrderMark)) piece.remove_prefix(kByteOrderMark.size());
-      has_password = Strip(piece.substr(0, piece.find_first_of("\r\n"))) == password;
-    }
-    return scanner.Feed(piece);
-  });
-  if (has_password) return path + " is inside the submission, and has the archive's password";
-  const std::optional<Secret> secret = scanner.Finish();
-  return secret ? fmt::format("{}:{} has {}", path, secret->line, secret->kind) : "";
+  try {
+    ReadGunzippedPieces(path, [&](std::string_view piece) {
+      const bool is_first = std::exchange(first, false);
+      if (is_first && !password.empty()) {
+        if (piece.starts_with(kByteOrderMark)) piece.remove_prefix(kByteOrderMark.size());
+        has_password = Strip(piece.substr(0, piece.find_first_of("\r\n"))) == password;
+      }
+      if (is_first && IsCompressed(piece)) search.whole = false;
+      return scanner.Feed(piece);
+    });
+  } catch (const FileError&) {
+    search.whole = false;
+  }
+  if (const std::optional<Secret> secret = scanner.Finish())
+    search.secret = fmt::format("{}:{} has {}", path, secret->line, secret->kind);
+  if (has_password) search.secret = path + " is inside the submission, and has the archive's password";
+  return search;
 }
 
 }  // namespace
@@ -88,20 +101,26 @@ void RefuseLinksOut(const fs::path& base, const Members& members, bool bare_link
   }
 }
 
-void RefuseSecrets(const fs::path& base, const Members& members, const std::string& password,
-                   const std::vector<std::string>& cleared, int jobs) {
-  std::vector<std::string> found(members.taken.size());
-  ForEachInParallel(found.size(), jobs, [&](size_t i) {
+std::vector<std::string> RefuseSecrets(const fs::path& base, const Members& members,
+                                       const std::string& password, const std::vector<std::string>& cleared,
+                                       int jobs) {
+  std::vector<Search> searches(members.taken.size());
+  ForEachInParallel(searches.size(), jobs, [&](size_t i) {
     const fs::path path = (base / members.taken[i].name).lexically_normal();
-    if (S_ISREG(members.taken[i].mode) && !IsCleared(path, cleared))
-      found[i] = DescribeSecret(path, password);
+    if (S_ISREG(members.taken[i].mode) && !IsCleared(path, cleared)) searches[i] = SearchFile(path, password);
   });
-  std::erase(found, "");
+  std::vector<std::string> found;
+  std::vector<std::string> unsearched;
+  for (size_t i = 0; i < searches.size(); ++i) {
+    if (!searches[i].secret.empty()) found.push_back(searches[i].secret);
+    if (!searches[i].whole) unsearched.push_back(members.taken[i].name);
+  }
   if (!found.empty())
     throw Error(
         fmt::format("nothing was packed, as a submission becomes public: {}; take each out, or name with "
                     "--publish a file that has no real secret",
                     fmt::join(found, "; ")));
+  return unsearched;
 }
 
 }  // namespace mlcomply::compliance

@@ -36,8 +36,9 @@ Members ListMembers(const std::filesystem::path& base, const std::vector<std::st
 void RefuseLinksOut(const std::filesystem::path& base, const Members& members, bool bare_links);
 
 // Throws an Error that names each file with a key, a token or the password in it, unless it is among
-// `cleared`.
-void RefuseSecrets(const std::filesystem::path& base, const Members& members, const std::string& password,
-                   const std::vector<std::string>& cleared, int jobs);
+// `cleared`. Returns the names of those that could not be searched, such as a zip archive.
+std::vector<std::string> RefuseSecrets(const std::filesystem::path& base, const Members& members,
+                                       const std::string& password, const std::vector<std::string>& cleared,
+                                       int jobs);
 
 }  // namespace mlcomply::compliance

@@ -109,7 +109,9 @@ std::string Write(const ArchiveLayout& layout, const Members& members, const std
   const std::vector<std::string> cleared = request.Texts(option::kPublish);
   RefuseLinksOut(layout.base, members, request.Has(option::kForce));
   const std::string password = layout.password ? layout.password() : "";
-  RefuseSecrets(layout.base, members, password, cleared, option::JobsOf(request));
+  for (const std::string& name :
+       RefuseSecrets(layout.base, members, password, cleared, option::JobsOf(request)))
+    reply.Notify(name + ": it cannot be unpacked here, so it was not searched for keys");
 
   const auto existing =
       overwrite && PathExists(archive) ? NewFile::Existing::kReplace : NewFile::Existing::kRefuse;

@@ -19,6 +19,11 @@ struct Shape {
   std::string_view kind;
 };
 
+// It takes any long literal that is given to a secret's name, but for those that have a shape of their own.
+constexpr const char* kAssignment =
+    R"((API_KEY|api_key|TOKEN|PASSWORD|SECRET)["']?\s*[=:]\s*["']?(?!hf_|ghp_|github_pat_|glpat-|nvapi-|sk-|\S*EXAMPLE))"
+    R"((?=[\w-]*\d[\w-]*\d[\w-]*\d)(?=[\w-]*[A-Za-z])(?=[\w-]*[A-Za-z0-9]{16})[\w+=-]{20,}(?![\w+=./(\[-]))";
+
 // A token mixes the letter cases, or letters and digits, which a placeholder such as hf_xxxx does not.
 constexpr auto kShapes = std::to_array<Shape>({
     {"PRIVATE KEY", R"((PRIVATE KEY)(?: BLOCK)?-----(?:\s|\\n)+(?:[A-Za-z0-9+/]{40}|Proc-Type:))",
@@ -35,6 +40,14 @@ constexpr auto kShapes = std::to_array<Shape>({
      R"((secret_access_key)["']?\s*[=:]\s*["']?(?!\S*EXAMPLE)(?=\S*\d)[A-Za-z0-9+/]{40}(?![\w+/]))",
      "an AWS key"},
     {"WANDB_API_KEY", R"((WANDB_API_KEY)["']?\s*[=:]\s*["']?[0-9a-f]{40}\b)", "a Weights & Biases key"},
+    {"sk-", R"((sk-)(?:proj|ant)-(?=[\w-]*\d)[\w-]{40})", "an API key"},
+    {"API_KEY", kAssignment, "an API key"},
+    {"api_key", kAssignment, "an API key"},
+    {"TOKEN", kAssignment, "a token"},
+    {"PASSWORD", kAssignment, "a password"},
+    {"SECRET", kAssignment, "a secret"},
+    {"://", R"((://)[\w.%+-]+:(?!(?i)\w*(?:pass|pwd|token|secret|xxx)\w*@)[\w.!~+-][\w.%!~+-]*@[\w-]+)",
+     "a URL with a password"},
 });
 
 const Pattern& PatternOf(const Shape& shape) {

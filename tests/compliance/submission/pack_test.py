@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Tests `mlcomply pack`."""
 
+import gzip
 import hashlib
 import io
 import os
@@ -128,6 +129,13 @@ class PackTest(FolderTest):
         answer = self.assert_refused(PASSWORD + " --force", 2, "result_2.txt:2 has a Hugging Face token")
         self.assertNotIn(token, answer.out + answer.err)
         self.assertEqual(self.run_program(f"{PACK} --publish {RESULT}/result_2.txt").status, 0)
+
+    def test_gzip_is_searched_and_other_archives_are_named(self):
+        (self.root / "Org/benchmarks").mkdir(exist_ok=True)
+        (self.root / "Org/benchmarks/env.gz").write_bytes(gzip.compress(b"hf_" + b"aB" * 17))
+        self.assert_refused(PASSWORD, 2, "env.gz:1 has a Hugging Face token")
+        (self.root / "Org/benchmarks/env.gz").write_bytes(b"PK\3\4")
+        self.assertIn("env.gz: it cannot be unpacked here", self.run_program(PACK).err)
 
     def test_neither_tars_variables_nor_odd_names_change_the_archive(self):
         for name in ("--exclude=x", "back\\nslash", "new\nline", " space", "*"):

@@ -25,7 +25,11 @@ std::vector<std::pair<std::string, std::string>> MadeUpSecrets() {
           {"nvapi-" + Repeated("aB1-", 64), "an NGC key"},
           {"aws_secret_access_key = " + Repeated("aB1/", 40), "an AWS key"},
           {"AWS_SECRET_ACCESS_KEY='" + Repeated("aB1+", 40), "an AWS key"},
-          {R"("WANDB_API_KEY": ")" + Repeated("0a", 40), "a Weights & Biases key"}};
+          {R"("WANDB_API_KEY": ")" + Repeated("0a", 40), "a Weights & Biases key"},
+          {"OPENAI_API_KEY=sk-proj-" + Repeated("aB1", 48), "an API key"},
+          {"export NGC_API_KEY='" + Repeated("aB1", 84), "an API key"},
+          {"CI_TOKEN: " + Repeated("0a", 32), "a token"},
+          {"https://me:s3cr3t@example.org", "a URL with a password"}};
 }
 
 std::string SecretIn(const std::vector<std::string_view>& pieces) {
@@ -57,6 +61,8 @@ BOOST_AUTO_TEST_CASE(PlaceholdersAndCodeAreNoSecrets) {
        Strings{"hf_" + Repeated("x", 34), "hf_" + Repeated("aB", 35),
                "from huggingface_hub import hf_hub_download", "ghp_" + Repeated("X", 36),
                "WANDB_API_KEY=$WANDB_API_KEY", "AWS_SECRET_ACCESS_KEY=" + Repeated("aB1", 30) + "EXAMPLEKEY",
+               "https://user:${TOKEN}@example.org", "https://user:password@example.org",
+               "http://localhost:8080/a@b", "EOS_TOKEN = 128001", "api_key = read_key_from_file_v1_2_3(path)",
                "if line == '-----BEGIN PRIVATE KEY-----':", ""}) {
     BOOST_TEST(SecretIn({text}) == "none", text);
   }
