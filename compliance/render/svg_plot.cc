@@ -16,6 +16,8 @@ constexpr double kRight = kWidth - 14;
 constexpr double kTop = 8;
 constexpr double kBottom = kHeight - 38;
 constexpr size_t kMaxRowLabels = 14;
+constexpr size_t kMaxLabelBytes = 24;
+constexpr double kLetterWidth = 6.5;
 
 struct Scale {
   void Include(double value) {
@@ -65,8 +67,8 @@ std::string RenderAxes(const Plot& axes, const Scale& x, const Scale& y) {
   std::string grid;
   std::string labels;
   const auto label_y = [&](double at, const std::string& text) {
-    labels +=
-        fmt::format(R"(<text class="y" x="{}" y="{:.0f}">{}</text>)", kLeft - 5, y.At(at) + 3, Escaped(text));
+    labels += fmt::format(R"(<text class="y" x="{}" y="{:.0f}">{}</text>)", x.from - 5, y.At(at) + 3,
+                          Escaped(text));
   };
   for (const double tick : x.Ticks(axes.log_x ? 1 : 0)) {
     grid += fmt::format("M{:.0f} {}V{}", x.At(tick), kTop, kBottom);
@@ -74,17 +76,18 @@ std::string RenderAxes(const Plot& axes, const Scale& x, const Scale& y) {
                           Label(axes.log_x ? std::exp2(tick) : tick));
   }
   for (const double tick : axes.rows.empty() ? y.Ticks() : std::vector<double>()) {
-    grid += fmt::format("M{} {:.0f}H{}", kLeft, y.At(tick), kRight);
+    grid += fmt::format("M{} {:.0f}H{}", x.from, y.At(tick), kRight);
     label_y(tick, Label(tick));
   }
   const size_t every = 1 + (std::max<size_t>(axes.rows.size(), 1) - 1) / kMaxRowLabels;
   for (size_t i = 0; i < axes.rows.size(); i += every) {
     const std::string& name = axes.rows[i];
-    label_y(static_cast<double>(i), name.substr(name.size() - std::min<size_t>(name.size(), 9)));
+    label_y(static_cast<double>(i),
+            name.size() <= kMaxLabelBytes ? name : name.substr(0, kMaxLabelBytes - 1) + "…");
   }
   return fmt::format(
       R"svg(<path class="grid" d="{}"/><path class="axis" d="M{} {}V{}H{}"/>{}<text x="{}" y="{}">{}</text><text transform="translate(11 {})rotate(-90)">{}</text>)svg",
-      grid, kLeft, kTop, kBottom, kRight, labels, (kLeft + kRight) / 2, kHeight - 6, Escaped(axes.x_title),
+      grid, x.from, kTop, kBottom, kRight, labels, (x.from + kRight) / 2, kHeight - 6, Escaped(axes.x_title),
       (kTop + kBottom) / 2, Escaped(axes.y_title));
 }
 
@@ -99,7 +102,10 @@ std::string RenderSvg(const Plot& plot, std::string_view description) {
                   [](Point point) { return !(std::abs(point.x) < 1e30 && std::abs(point.y) < 1e30); });
   }
   std::erase_if(marks, [](const Plot::Mark& mark) { return mark.points.empty(); });
-  Scale x{kLeft, kRight};
+  double left = kLeft;
+  for (const std::string& name : plot.rows)
+    left = std::max(left, kLetterWidth * static_cast<double>(std::min(name.size(), kMaxLabelBytes) + 1));
+  Scale x{left, kRight};
   Scale y = plot.rows.empty() ? Scale{kBottom, kTop}
                               : Scale{kTop, kBottom, -0.3, static_cast<double>(plot.rows.size()) - 0.7};
   for (const Plot::Mark& mark : marks) {
@@ -108,7 +114,7 @@ std::string RenderSvg(const Plot& plot, std::string_view description) {
       y.Include(point.y);
     }
   }
-  if (plot.log_x && x.low <= x.high) x = {kLeft, kRight, std::floor(x.low), std::ceil(x.high)};
+  if (plot.log_x && x.low <= x.high) x = {left, kRight, std::floor(x.low), std::ceil(x.high)};
   x.Pad();
   y.Pad();
   std::string svg = fmt::format(R"(<svg viewBox="0 0 {} {}" role="img" aria-label="{}">)", kWidth, kHeight,
@@ -119,7 +125,7 @@ std::string RenderSvg(const Plot& plot, std::string_view description) {
     for (const Point& point : mark.points)
       path += fmt::format("{}{:.1f} {:.1f}", path.empty() ? 'M' : ' ', x.At(point.x), y.At(point.y));
     if (mark.shape == Plot::Shape::kLevel)
-      path = fmt::format("M{} {:.1f}H{}", kLeft, y.At(mark.points[0].y), kRight);
+      path = fmt::format("M{} {:.1f}H{}", left, y.At(mark.points[0].y), kRight);
     const bool dot = mark.shape == Plot::Shape::kDot;
     svg += fmt::format(R"(<path class="{}{}" d="{}{}"><title>{}</title></path>)", mark.style,
                        dot ? " dot" : "", path, dot ? "h0" : "", Escaped(mark.tip));

@@ -1,5 +1,5 @@
 # The models of MLPerf Inference. The figures are those of MLCommons' submission checker and of LoadGen's mlperf.conf
-# (mlcommons/inference at b66003e1). docs/inference.md explains the fields.
+# (mlcommons/inference at b66003e1). docs/development/extending.md explains the fields.
 #
 # Any field may be a mapping from ranges of rounds to values, as in {..6.0: 10, 6.1..: 20}.
 

@@ -69,7 +69,7 @@ Plot PlotOf(const Entries& entries) {
   for (const Entry& entry : entries) {
     const std::string_view accelerator = entry.result->system->Text("accelerator_model_name");
     const auto [row, fresh] = rows.try_emplace(AcceleratorKey(accelerator), rows.size());
-    if (fresh) plot.rows.emplace_back(accelerator.substr(0, 28));
+    if (fresh) plot.rows.emplace_back(accelerator);
     const double figure = ComparableFigure(*entry.result);
     plot.Dot({figure, static_cast<double>(row->second)}, entry.is_outlier() ? "failed large" : "kept",
              entry.result->name + ": " + ShowFigure(figure));
