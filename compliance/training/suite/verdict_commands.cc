@@ -99,6 +99,10 @@ void RunCheck(const Request& request, Reply& reply) {
   std::mutex mutex;
   UnusedRuleFiles unused;
   reply.GiveEach(logs.size(), option::JobsOf(request), [&](size_t i) {
+    if (const std::string file = logs[i].substr(0, logs[i].rfind('#'));
+        !PathExists(logs[i]) && PathExists(file))
+      throw Error(logs[i] + ": only whole files are checked; `mlcomply assemble` writes each run of " + file +
+                  " as a log");
     Report report =
         plotted.empty() ? checker.CheckFile(logs[i]) : (plotted[i] = ReadRun(checker, logs[i])).report;
     if (report.records == 0 && Passes(report.findings))
