@@ -126,7 +126,7 @@ class PageWriter {
       }
       end_plots();
       if (!block.title.empty()) html += "<h3>" + Escaped(block.title) + "</h3>";
-      html += std::visit([this](const auto& content) { return Html(content); }, block.content);
+      html += std::visit([&](const auto& content) { return Html(content); }, block.content);
     }
     end_plots();
     return html;

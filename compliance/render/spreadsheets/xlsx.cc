@@ -39,8 +39,9 @@ void Fill(lxw_worksheet* tab, const Worksheet& sheet, lxw_format* title_format, 
   constexpr size_t kMaxWidth = 50;
   std::vector<size_t> widths;
   for (lxw_row_t row = 0; row < sheet.rows.size(); ++row) {
-    widths.resize(std::max(widths.size(), sheet.rows[row].size()));
-    for (lxw_col_t column = 0; column < sheet.rows[row].size(); ++column) {
+    const auto columns = static_cast<lxw_col_t>(sheet.rows[row].size());
+    widths.resize(std::max<size_t>(widths.size(), columns));
+    for (lxw_col_t column = 0; column < columns; ++column) {
       const Worksheet::Cell& cell = sheet.rows[row][column];
       const std::string text = StorableText(cell);
       if (text.empty()) continue;
@@ -62,7 +63,7 @@ void Fill(lxw_worksheet* tab, const Worksheet& sheet, lxw_format* title_format, 
       }
     }
   }
-  for (lxw_col_t column = 0; column < widths.size(); ++column)
+  for (lxw_col_t column = 0; column < static_cast<lxw_col_t>(widths.size()); ++column)
     worksheet_set_column(tab, column, column, static_cast<double>(widths[column] + 3), nullptr);
   worksheet_freeze_panes(tab, static_cast<lxw_row_t>(sheet.title_rows), 0);
 }

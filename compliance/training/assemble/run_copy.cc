@@ -1,5 +1,6 @@
 #include "compliance/training/assemble/run_copy.h"
 
+#include <cmath>
 #include <filesystem>
 #include <limits>
 #include <set>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -21,9 +22,10 @@ inline std::optional<Suggestion> CommonRound(std::vector<Suggestion> all, size_t
   if (all.empty()) return std::nullopt;
   const int rank = std::ranges::max(all, {}, &Suggestion::rank).rank;
   std::erase_if(all, [&](const Suggestion& each) { return each.rank < rank; });
-  const Usage usage = std::ranges::max({Usage::kTraining, Usage::kHpc, Usage::kDemo}, {}, [&](Usage each) {
-    return std::ranges::count(all, each, [](const Suggestion& one) { return one.ruleset.usage; });
-  });
+  const Usage usage =
+      std::ranges::max(std::array{Usage::kTraining, Usage::kHpc, Usage::kDemo}, {}, [&](Usage each) {
+        return std::ranges::count(all, each, [](const Suggestion& one) { return one.ruleset.usage; });
+      });
   std::erase_if(all, [&](const Suggestion& each) { return each.ruleset.usage != usage; });
   std::ranges::sort(all, std::greater(), [](const Suggestion& each) { return each.ruleset.round; });
   return all[std::min(quorum, (all.size() + 1) / 2) - 1];
