@@ -4,8 +4,11 @@
 #include <filesystem>
 #include <fstream>
 
+#include "base/text/strings.h"
 #include "compliance/inference/check.h"
-#include "compliance/render/inference/inference.h"
+#include "compliance/inference/suite/answers.h"
+#include "compliance/render/formats.h"
+#include "compliance/render/spreadsheets/spreadsheets.h"
 
 // The input is files of a submission to Inference, with a form feed between them. The first line of each is
 // its index in kFiles, as a letter from "a" on.
@@ -31,7 +34,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   static const fs::path root = fs::temp_directory_path() / ("mlcomply-fuzz-" + std::to_string(getpid()));
   const fs::path result = root / "closed/Org/results/box/llama3.1-8b/Server";
   fs::create_directories(result);
-  for (const std::string_view part : inference::Split({data, size}, '\f')) {
+  for (const std::string_view part : mlcomply::Split({data, size}, '\f')) {
     if (part.size() < 2) continue;
     const fs::path path =
         (result / kFiles[static_cast<unsigned char>(part[0] - 'a') % kFiles.size()]).lexically_normal();
@@ -39,9 +42,10 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
     std::ofstream(path) << part.substr(2);
   }
   const inference::Audit audit = inference::AuditSubmission(root, {.ruleset = "6.1"});
-  if (inference::RenderHtml({audit}).find("<script") != std::string::npos) std::abort();
+  const Answer answer = inference::AnswerOf(audit, /*for_page=*/true);
+  if (RenderHtml({"submission", {answer}}).find("<script") != std::string::npos) std::abort();
   const std::string shown =
-      RenderText(audit, false) + RenderJson(audit) + RenderCsv(inference::SummarySheet({audit}));
+      RenderText(answer, false) + RenderJson(answer) + RenderCsv({inference::SummarySheet({audit})});
   if (shown.find('\x1b') != std::string::npos) std::abort();
   if (audit.results.front().passed && !audit.results.front().figure) std::abort();
   fs::remove_all(root);

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "compliance/inference/input/files.h"
 #include "compliance/inference/rules/round_rules.h"
 #include "compliance/submission/assembly.h"
 

@@ -42,8 +42,8 @@ class Builder {
     } else {
       AddTest();
     }
-    std::ranges::stable_partition(built_.files,
-                                  [&](const auto& file) { return file.first != MarkerOf(run_.kind); });
+    std::stable_partition(built_.files.begin(), built_.files.end(),
+                          [&](const auto& file) { return file.first != MarkerOf(run_.kind); });
     return std::move(built_);
   }
 

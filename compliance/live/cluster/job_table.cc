@@ -114,8 +114,8 @@ void JobTable::Show(const std::vector<JobRow>& rows, bool last) {
     winsize size{24, 80, 0, 0};
     if (winsize real{}; ioctl(STDOUT_FILENO, TIOCGWINSZ, &real) == 0 && real.ws_row > 3) size = real;
     // A table that is taller than the terminal could not be erased, so the jobs that are over make room.
-    std::ranges::stable_partition(
-        changed, [&](const JobRow& row) { return rows.size() + 3 <= size.ws_row || row.partial; });
+    std::stable_partition(changed.begin(), changed.end(),
+                          [&](const JobRow& row) { return rows.size() + 3 <= size.ws_row || row.partial; });
     changed.resize(std::min<size_t>(changed.size(), size.ws_row - 3));
     const std::string text =
         RenderText(TableOf(changed)) +
