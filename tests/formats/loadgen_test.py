@@ -62,7 +62,8 @@ def test_a_wrong_setting_stops_the_run_at_its_start(tmp_path: Path, setting: str
 @pytest.mark.parametrize(("mode", "seconds"), [("PerformanceOnly", "3"), ("AccuracyOnly", "0.05")])
 def test_a_run_with_the_right_settings_goes_on_to_its_end(tmp_path: Path, mode: str, seconds: str) -> None:
     done = run_loadgen(tmp_path, "*.Offline.target_qps = 1", "Offline", mode, seconds)
-    assert done.returncode == 0, done.stderr
-    assert (tmp_path / "ended").exists()
-    assert "no error so far" in done.stderr and done.stderr.count("mlcomply: PASS") == 1, done.stderr
-    assert ("advice[invalid-run]" in done.stderr) == (mode == "PerformanceOnly")
+    assert (tmp_path / "ended").exists() and "stopped the job" not in done.stderr, done.stderr
+    # The performance run is too short, which shows only at its end.
+    invalid = mode == "PerformanceOnly"
+    assert (done.returncode, "error[invalid-run]" in done.stderr) == (int(invalid), invalid), done.stderr
+    assert done.stderr.count("mlcomply: PASS") == int(not invalid)

@@ -2,4 +2,4 @@
 # shellcheck shell=bash
 need_packages "${BUILD_PACKAGES[@]}" python3 time
 build //compliance:mlcomply
-PYTHONPATH=tests/compliance/live python3 tests/benchmarks/live.py "$@"
+PYTHONPATH=tests/compliance/live python3 tests/benchmarks/live_check.py "$@"

@@ -54,7 +54,7 @@ seed_corpus() {
     for _ in 1 2; do "${train[@]}" | grep -v 'weights_init\|model_hp'; done >"$2/seed"
     ;;
   secrets) printf '\7x\nWANDB_API_KEY = "%040d"\nhf_ ghp_ glpat- nvapi- PRIVATE KEY-----\nProc-Type:' 1 >"$2/seed" ;;
-  slurm) printf '12|10|2|RUNNING|1|0|5|me|node1|train|/w|%%x-%%5A_%%a.out|/e|\nSubmitted batch job 7\n' | tr '|' '\037' >"$2/seed" ;;
+  slurm) printf '12|10|2|RUNNING|1|0|5|me|node1|train|/w|%%x-%%5A_%%a.out|/e|9|0|\nSubmitted batch job 7\n' | tr '|' '\037' >"$2/seed" ;;
   submission)
     build //runners:mlcomply-run
     local power=':::MLLOG {"time_ms": 1, "key": "power_measurement_start", "value": 1, "metadata": {}}'

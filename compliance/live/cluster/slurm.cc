@@ -17,9 +17,9 @@ namespace {
 
 // A job's name may hold any printable character.
 constexpr char kSeparator = '\x1f';
-constexpr std::array<std::string_view, 13> kFields = {
-    "JobID",    "ArrayJobID", "ArrayTaskID", "State",   "BatchFlag", "exit_code", "StartTime",
-    "UserName", "BatchHost",  "Name",        "WorkDir", "STDOUT",    "STDERR"};
+constexpr std::array<std::string_view, 15> kFields = {
+    "JobID",     "ArrayJobID", "ArrayTaskID", "State",  "BatchFlag", "exit_code", "StartTime", "UserName",
+    "BatchHost", "Name",       "WorkDir",     "STDOUT", "STDERR",    "EndTime",   "RestartCnt"};
 
 using Fields = std::map<std::string_view, std::string>;
 
@@ -75,9 +75,12 @@ SlurmJob JobOf(Fields& fields) {
   const std::string& state = fields["State"];
   SlurmJob job{.id = in_array ? fields["ArrayJobID"] + "_" + fields["ArrayTaskID"] : fields["JobID"],
                .number = fields["JobID"],
-               .start_ms = 1000 * ParseNumber<double>(fields["StartTime"]).value_or(0)};
+               .start_ms = 1000 * ParseNumber<double>(fields["StartTime"]).value_or(0),
+               .end_ms = 1000 * ParseNumber<double>(fields["EndTime"]).value_or(0),
+               .requeued = ParseNumber<int>(fields["RestartCnt"]) > 0};
   job.state = std::ranges::count(kEnds, state) > 0 ? SlurmJob::State::kEnded
-              : state == "PENDING" || state == "CONFIGURING" || state.starts_with("REQUEUE")
+              : state == "PENDING" || state == "CONFIGURING" || state == "SUSPENDED" || state == "STOPPED" ||
+                      state.starts_with("REQUEUE")
                   ? SlurmJob::State::kPending
                   : SlurmJob::State::kRunning;
   const int code = ParseNumber<int>(fields["exit_code"]).value_or(0) >> 8 & 0xFF;

@@ -9,6 +9,7 @@
 namespace mlcomply::compliance {
 
 struct SlurmJob {
+  // A suspended job counts as pending.
   enum class State : uint8_t { kPending, kRunning, kEnded };
 
   struct Output {
@@ -21,6 +22,8 @@ struct SlurmJob {
   State state = State::kPending;
   int exit_status = 0;  // It is that of a job that has ended.
   double start_ms = 0;
+  double end_ms = 0;
+  bool requeued = false;
   std::vector<Output> outputs{};  // It has none while a part of their names is not known.
 };
 

@@ -64,6 +64,8 @@ class Watcher {
       if (of_slurm)
         asking_.Do(std::clamp<Clock::duration>((Clock::now() - begin) / 20, 5s, 30s), 0,
                    [&] { AskSlurm(first); });
+      if (std::ranges::any_of(jobs_, &WatchedJob::MayHaveStarted))
+        asking_early_.Do(5s, 0, [&] { AskSlurm(false); });
       listing_.Do(2s, 1000, [&] { FindFiles(); });
       reading_.Do(250ms, 200, [&] { std::ranges::for_each(jobs_, &WatchedJob::Poll); });
       const bool deciding = std::ranges::any_of(jobs_, &WatchedJob::is_deciding);
@@ -177,6 +179,7 @@ class Watcher {
   std::set<std::string> known_paths_;
   std::set<std::string> ended_before_;
   Pace asking_;
+  Pace asking_early_;
   Pace listing_;
   Pace reading_;
   Pace showing_;
@@ -202,7 +205,8 @@ int SubmitAndWatch(const std::vector<std::string>& command, const LiveCheckers& 
   std::optional<std::pair<std::string, std::string>> submitted;
   for (char byte = 0; !submitted && read(output.number(), &byte, 1) == 1;) {
     WriteAll(STDOUT_FILENO, {&byte, 1});
-    if ((printed += byte).ends_with('\n')) submitted = ParseSubmission(std::exchange(printed, ""));
+    printed += byte;
+    if (byte == '\n') submitted = ParseSubmission(std::exchange(printed, ""));
   }
   if (int status = 0; !submitted) {
     if (waitpid(sbatch, &status, 0) == sbatch && status != 0) return ExitAs(status);

@@ -12,21 +12,48 @@
 
 namespace mlcomply::compliance {
 
+namespace {
+
+int64_t SizeOf(const std::string& path) {
+  std::error_code absent;
+  const auto size = static_cast<int64_t>(std::filesystem::file_size(path, absent));
+  return absent ? 0 : size;
+}
+
+// A folder may hold the logs of jobs that are long over.
+bool IsOld(const LiveJob::Doom& doom) {
+  const RunStatus& status = doom.run->status();
+  return !doom.finding.Is(RuleId::kSilentRun) &&
+         NowMs() - doom.run->last_record_ms > 1000 * (status.stopped ? 60 : status.patience_seconds);
+}
+
+}  // namespace
+
+bool WatchedJob::MayHaveStarted() const {
+  return !ended_ && std::ranges::any_of(earlier_bytes_,
+                                        [](const auto& file) { return SizeOf(file.first) != file.second; });
+}
+
 void WatchedJob::Update(const std::optional<SlurmJob>& slurm) {
   using State = SlurmJob::State;
   asked_ms_ = NowMs();
+  // What an earlier launch has logged must not stop the next.
+  if (slurm && slurm_ && slurm->state != slurm_->state && (slurm->state == State::kPending || ended_))
+    job_.Interrupt(), next_stop_ms_ = 0;
   if (slurm) slurm_ = slurm;
   if (!slurm) slurm_->state = State::kEnded;
   for (const auto& [path, is_own] : slurm_->outputs) {
     const auto is_it = [&, &wanted = path](const Source& source) { return source.origin().name == wanted; };
     if (std::ranges::any_of(job_.sources(), is_it)) continue;
-    std::error_code absent;
-    const auto size = static_cast<int64_t>(std::filesystem::file_size(path, absent));
+    const int64_t size = SizeOf(path);
     const bool waits = slurm_->state == State::kPending;
     // What a file holds before the job starts is another job's, even if the file has this one's number.
-    if (waits) earlier_bytes_[path] = absent ? 0 : size;
-    const int64_t earlier = earlier_bytes_.try_emplace(path, absent || is_own ? 0 : size).first->second;
-    if (!waits || (is_own && absent)) job_.Add({path, path, earlier > 0 ? slurm_->start_ms : 0, earlier});
+    if (waits) earlier_bytes_[path] = size;
+    const int64_t earlier =
+        earlier_bytes_.try_emplace(path, is_own && !slurm_->requeued ? 0 : size).first->second;
+    if (waits && !(is_own && size == 0)) continue;
+    job_.Add({path, path, waits ? asked_ms_ : slurm_->start_ms, earlier});
+    earlier_bytes_.erase(path);
   }
   // A job that Slurm has ended may still be requeued.
   if (slurm_->state != State::kEnded) ended_ = false;
@@ -47,8 +74,9 @@ void WatchedJob::Poll() {
     }
   }
   job_.Poll();
+  if (!slurm_ && job_.doom() && IsOld(*job_.doom())) job_.ClearDoom();
   const bool is_over = slurm_ && slurm_->state == SlurmJob::State::kEnded;
-  if (rules_.abort && job_.doom() && !stopped_ && !is_over && NowMs() >= next_stop_ms_) Stop();
+  if (rules_.abort && job_.doom() && !is_over && NowMs() >= next_stop_ms_) Stop();
 }
 
 bool WatchedJob::SharesOutput() const {
@@ -60,7 +88,7 @@ bool WatchedJob::SharesOutput() const {
          std::ranges::any_of(QuerySlurm({}), [&](const SlurmJob& other) {
            const bool may_have_written =
                other.state == SlurmJob::State::kRunning ||
-               (other.state == SlurmJob::State::kEnded && other.start_ms >= slurm_->start_ms);
+               (other.state == SlurmJob::State::kEnded && other.end_ms >= slurm_->start_ms);
            return other.id != slurm_->id && may_have_written && std::ranges::any_of(other.outputs, is_shared);
          });
 }
@@ -91,8 +119,11 @@ void WatchedJob::Stop() {
 JobRow WatchedJob::Row() {
   JobRow row{.job = slurm_ ? slurm_->id : ""};
   Source* source = nullptr;
+  const auto fullness = [](Source& each) {
+    return std::pair(each.runs().size(), each.runs().empty() ? 0 : each.runs().back().status().records);
+  };
   for (Source& each : job_.sources()) {
-    if (source == nullptr || each.runs().size() > source->runs().size()) source = &each;
+    if (source == nullptr || fullness(each) > fullness(*source)) source = &each;
   }
   row.path = source != nullptr         ? source->origin().name
              : slurm_->outputs.empty() ? ""

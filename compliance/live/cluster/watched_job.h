@@ -32,6 +32,9 @@ class WatchedJob {
   // Takes what Slurm says of the job now. It is nothing if Slurm has forgotten the job.
   void Update(const std::optional<SlurmJob>& slurm);
 
+  // Whether something has been written to the output of a job that Slurm has last called pending.
+  bool MayHaveStarted() const;
+
   // Reads on, and with `abort` stops a doomed job.
   void Poll();
 
@@ -54,7 +57,7 @@ class WatchedJob {
   LiveJob job_;
   std::optional<SlurmJob> slurm_;
   std::optional<Answer> verdict_;
-  std::map<std::string, int64_t> earlier_bytes_;
+  std::map<std::string, int64_t> earlier_bytes_;  // It has the outputs that are not followed yet.
   std::string error_;
   double asked_ms_ = 0;
   double next_stop_ms_ = 0;

@@ -26,7 +26,8 @@ bool IsDamage(const Finding& finding) {
 
 std::optional<Finding> FindSilence(const SeenRun& run) {
   const double seconds = (NowMs() - run.last_record_ms) / 1000;
-  if (run.superseded || run.status().stopped || seconds <= run.status().patience_seconds) return std::nullopt;
+  if (run.superseded || run.interrupted || run.status().stopped || seconds <= run.status().patience_seconds)
+    return std::nullopt;
   return MakeFinding(RuleId::kSilentRun,
                      {.message = fmt::format("the run has logged no record for over {}",
                                              ShowDuration(run.status().patience_seconds)),
@@ -110,9 +111,10 @@ void LiveJob::Decide(const Held& held) {
   // A script may copy the log of an earlier job.
   const bool is_copy =
       source->is_file() && status.stopped && status.date_ms < source->origin().since_ms - 60'000;
-  // A lost run that is over costs nothing more.
-  const bool is_lost = std::ranges::count(stop_on_, finding.rule) > 0 && !run->superseded;
-  if (!doom_ && !status.mixed && !is_copy && (held.finding.dooms_job || is_lost))
+  // If the fault is still there, the next run will show it.
+  const bool is_past = run->superseded || run->interrupted || source->IsEarlier(finding.line);
+  const bool is_lost = std::ranges::count(stop_on_, finding.rule) > 0;
+  if (!doom_ && !status.mixed && !is_copy && !is_past && (held.finding.dooms_job || is_lost))
     doom_ = {source, run, finding};
 }
 
@@ -132,6 +134,13 @@ void LiveJob::Poll() {
           now_ms > run.last_record_ms + kCatchUpMs && held_.empty())
         Conclude({&source, &run});
     }
+  }
+}
+
+void LiveJob::Interrupt() {
+  ClearDoom();
+  for (Source& source : sources_) {
+    for (SeenRun& run : source.runs()) run.interrupted = true;
   }
 }
 
@@ -164,7 +173,8 @@ Answer LiveJob::Judge(Source& source, SeenRun& run, bool whole) const {
     fail(RuleId::kUnreadableFile, "the log is not whole: " + source.damage,
          "remove the cause, and run again");
   const SeenRun& first = source.runs().front();
-  if (source.origin().is_for_one_run && &first != &run && !first.overwritten && source.IsEarlier(first))
+  if (&first != &run && !first.overwritten &&
+      (source.origin().is_loggers_own || (source.origin().is_for_one_run && source.IsEarlier(first))))
     fail(RuleId::kSecondAttempt, source.origin().name + " also holds an earlier launch",
          "give each run a file of its own; `mlcomply assemble` takes this one apart");
   for (Finding& finding : answer.findings) finding.file = source.origin().name;

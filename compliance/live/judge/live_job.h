@@ -54,6 +54,10 @@ class LiveJob {
   // Reports what the lines so far have shown, and the verdict on each run that is over.
   void Poll();
 
+  // The job is requeued or suspended. Its runs so far stop nothing, unless they go on.
+  void Interrupt();
+  void ClearDoom() { doom_.reset(); }
+
   // Gives the remaining verdicts, once the job has ended.
   void Finish();
 

@@ -21,12 +21,21 @@ void Source::Accept(const MarkedLine& line) {
   while (suite + 1 < checkers_.size() && !checkers_[suite]->ClaimsLine(line.text)) ++suite;
   Log& log = logs_[suite];
   if (!log.log)
-    log.log = checkers_[suite]->Open(is_file() ? LogOrigin{origin_.name} : LogOrigin{"", origin_.since_ms});
-  if (line.offset < origin_.earlier_bytes) earlier_lines_ = line.number;
+    log.log = checkers_[suite]->Open(
+        {is_file() ? origin_.name : "", origin_.is_for_one_run ? 0 : origin_.since_ms});
   if (!is_file()) now_ms_ = NowMs();
+  const size_t known_runs = log.known_runs;
   log.log->Accept(line);
   NoteRuns(log);
-  if (log.last != nullptr) log.last->last_record_ms = now_ms_;
+  if (log.last == nullptr) return;
+  log.last->last_record_ms = now_ms_;
+  log.last->interrupted = false;
+  if (line.offset >= origin_.earlier_bytes) return;
+  const RunStatus& status = log.last->status();
+  if (!(status.date_ms >= origin_.since_ms)) earlier_lines_ = line.number;
+  // The first lines of a later run were held back, and have passed for the earlier run's.
+  if (status.date_ms >= origin_.since_ms && log.known_runs > known_runs)
+    earlier_lines_ = std::min(earlier_lines_, status.first_line - 1);
 }
 
 void Source::NoteRuns(Log& log) {
@@ -74,10 +83,6 @@ void Source::Finish() {
   for (Log& log : logs_) {
     if (log.log) log.log->Finish(), NoteRuns(log);
   }
-}
-
-bool Source::IsEarlier(const SeenRun& run) const {
-  return run.status().last_line <= earlier_lines_ && !(run.status().date_ms >= origin_.since_ms);
 }
 
 std::string Source::NameOf(const SeenRun& run) const {

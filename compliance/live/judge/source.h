@@ -23,6 +23,7 @@ struct SeenRun {
   double last_record_ms = 0;  // It is on this machine's wall clock.
   bool superseded = false;    // Another run has begun after it.
   bool overwritten = false;   // Its file was replaced.
+  bool interrupted = false;   // Its job was halted, and no line has come since.
   bool reported = false;
   std::optional<Answer> verdict{};
 };
@@ -35,6 +36,7 @@ class Source {
     double since_ms = 0;          // The job has begun then, if that is known.
     int64_t earlier_bytes = 0;    // So much of the file may be older than the job.
     bool is_for_one_run = false;  // Unlike a job's output, the file is meant to be submitted as it is.
+    bool is_loggers_own = false;  // A guard or mllog writes it, so it is one log whatever it holds.
   };
 
   // The checkers must outlive it.
@@ -50,8 +52,9 @@ class Source {
   // Call it when nothing more will come. It may be repeated.
   void Finish();
 
-  // Whether the run was in the file before the job began.
-  bool IsEarlier(const SeenRun& run) const;
+  // Whether the line or the run was in the file before the job began.
+  bool IsEarlier(int64_t line) const { return line > 0 && line <= earlier_lines_; }
+  bool IsEarlier(const SeenRun& run) const { return IsEarlier(run.status().last_line); }
 
   // As in "job.out", and "job.out#2" for a later run.
   std::string NameOf(const SeenRun& run) const;

@@ -45,7 +45,7 @@ void JobFiles::Open(const std::string& name, const std::string& link, int64_t ea
   Descriptor descriptor(number, "read " + name);
   Source& source = job_.Add({IsWithin(name, ".") ? PathFrom(".", name) : name,
                              fmt::format("/proc/self/fd/{}", descriptor.number()), since_ms_,
-                             std::min<int64_t>(earlier_bytes, info.st_size), true});
+                             std::min<int64_t>(earlier_bytes, info.st_size), true, named});
   files_[{info.st_dev, info.st_ino}] = {std::move(descriptor), &source, named};
 }
 

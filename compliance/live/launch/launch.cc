@@ -92,6 +92,12 @@ class Launch {
     job_.reset();
     const int status = *child_.status();
     if (outcome == Outcome::kFailed || outcome == Outcome::kStopped) return 1;
+    // The command could not see that its writes have failed.
+    if (status == 0 && std::ranges::any_of(relays_, &Relay::has_lost_output))
+      return WriteAll(STDERR_FILENO,
+                      "mlcomply: error: some of the job's output could not be written; see whether its disk "
+                      "is full\n"),
+             2;
     if (!outcome)
       WriteAll(STDERR_FILENO,
                "mlcomply: error: the live check has failed or fallen behind; run `mlcomply check` on the "

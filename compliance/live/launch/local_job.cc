@@ -32,20 +32,21 @@ std::string MakeChannel() {
 }
 
 // Slurm also tells the number of tasks to a batch script and to an interactive shell, whose steps have huge
-// numbers.
+// numbers. A script may export WORLD_SIZE before it starts any rank.
 bool IsAroundOneRank() {
+  constexpr std::array kRanks = {"RANK",     "LOCAL_RANK", "NODE_RANK", "OMPI_COMM_WORLD_RANK",
+                                 "PMI_RANK", "PMIX_RANK"};
   const bool in_step = ParseNumber<int32_t>(Variable("SLURM_STEP_ID")).has_value();
   return WorldSize() > 1 &&
-         (in_step ||
-          !(Variable("WORLD_SIZE") + Variable("OMPI_COMM_WORLD_SIZE") + Variable("PMI_SIZE")).empty());
+         (in_step || std::ranges::any_of(kRanks, [](const char* name) { return !Variable(name).empty(); }));
 }
 
 // An allocation in which somebody works at a terminal outlives a doomed command, so there only a step is
 // cancelled.
 std::string SlurmTarget(bool one_rank) {
-  const std::string job = Variable("SLURM_ARRAY_TASK_ID").empty()
-                              ? Variable("SLURM_JOB_ID")
-                              : Variable("SLURM_ARRAY_JOB_ID") + "_" + Variable("SLURM_ARRAY_TASK_ID");
+  std::string job = Variable("SLURM_ARRAY_TASK_ID").empty()
+                        ? Variable("SLURM_JOB_ID")
+                        : Variable("SLURM_ARRAY_JOB_ID") + "_" + Variable("SLURM_ARRAY_TASK_ID");
   if (job.empty()) return "";
   if (Variable("ENVIRONMENT") == "BATCH" && isatty(STDIN_FILENO) == 0 && isatty(STDOUT_FILENO) == 0)
     return job;

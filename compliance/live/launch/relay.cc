@@ -68,6 +68,7 @@ size_t Relay::CopyPiece(std::string& buffer) {
   const int fault = WriteAll(destination_, bytes) ? 0 : errno;
   // The command learns of a reader that has gone just as it would without the relay.
   if (count <= 0 || fault == EPIPE) exit_.Close();
+  lost_ = lost_ || (fault != 0 && fault != EPIPE);
   count > 0 ? scanner_.Feed(bytes) : scanner_.Finish();
   if (count > 0) in_line_ = !bytes.ends_with('\n');
   if ((fault != 0 || scanner_.oversized_line() != 0) && !std::exchange(damaged_, true)) {

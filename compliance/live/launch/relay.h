@@ -27,6 +27,9 @@ class Relay {
 
   void CopyWindowSize() const;
 
+  // Call it once the copying has ended.
+  bool has_lost_output() const { return lost_; }
+
   // Writes a message to standard error, unless that would split a record, or a line while `patient`.
   bool Interject(std::string_view message, bool patient);
 
@@ -43,6 +46,7 @@ class Relay {
   LineScanner scanner_;
   bool in_line_ = false;
   bool damaged_ = false;
+  bool lost_ = false;
 };
 
 // Waits as long as the reader takes. It returns false, with errno set, if the bytes cannot be written.

@@ -7,6 +7,7 @@ namespace {
 
 // The ranks of one launch begin within this time of each other.
 constexpr double kLaunchMs = 60'000;
+constexpr double kClockSkewMs = 2000;
 // No round lets a run initialise for longer than this.
 constexpr double kInitialisationMs = 4 * 3'600'000;
 
@@ -56,7 +57,9 @@ RelaunchDetector::Verdict RelaunchDetector::AcceptOpening(const Event& event, Li
   const double since_ms = event.time_ms - (start_ms_ ? *start_ms_ : *named_ms_);
   const bool late = since_ms > kLaunchMs || (stop_ms_ && start_ms_ && event.time_ms > *stop_ms_);
   if (!opening_) opening_ = {.late = late && event.key == first_key_};
-  if (!tag::kInitStart.IsNamed(event.key, format) || !late) return Verdict::kUndecided;
+  if (!tag::kInitStart.IsNamed(event.key, format)) return Verdict::kUndecided;
+  opening_->after_start = start_ms_ && since_ms > kClockSkewMs;
+  if (!late) return Verdict::kUndecided;
   opening_->initialised = true;
   return start_ms_ ? Verdict::kNextRun : Verdict::kUndecided;
 }
@@ -69,7 +72,8 @@ RelaunchDetector::Verdict RelaunchDetector::AcceptRunStart(const Event& event, L
   }
   // Ranks repeat each other's records, but not after training has begun, or much later.
   const bool later = event.time_ms > *start_ms_ + kLaunchMs;
-  if (opening_ && (later || (trained_ && format != LineFormat::kV05))) return Verdict::kNextRun;
+  if (opening_ && (later || opening_->after_start || (trained_ && format != LineFormat::kV05)))
+    return Verdict::kNextRun;
   // Runs that were made side by side may be printed one after the other.
   const bool reopened = opening_ || event.key == first_key_;
   return stop_ms_ && (event.time_ms > *stop_ms_ || (reopened && event.time_ms != *start_ms_))

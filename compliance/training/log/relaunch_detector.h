@@ -29,6 +29,8 @@ class RelaunchDetector {
   struct Opening {
     bool late = false;
     bool initialised = false;  // An init_start has come that is too late for this run.
+    // An init_start has come after run_start, which ranks that wait for each other do not log.
+    bool after_start = false;
   };
 
   Verdict AcceptOpening(const Event& event, LineFormat format);

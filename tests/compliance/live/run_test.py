@@ -83,6 +83,8 @@ class OutputTest(JobTest):
             done = self.job("cat a; touch ended", *ABORT, stdout=full)
         self.assertEqual((done.returncode, verdicts(done.stderr)), (1, [("FAIL", "log")]))
         self.assertTrue((self.root / "ended").exists())
+        with open("/dev/full", "w") as full:
+            self.assertEqual(self.job("echo lost", stdout=full).returncode, 2)
 
 
 class ProcessTest(JobTest):
@@ -173,6 +175,10 @@ class StopTest(JobTest):
         self.write(a=[line for pair in zip(run(), run(opt_name="adam", global_batch_size=64)) for line in pair])
         self.assertNotIn("stopp", self.job("cat a; sleep 1", *ABORT).stderr)
 
+    def test_a_quick_retry_is_a_run_of_its_own(self):
+        self.write(a=run(age=20)[:15] + run())
+        self.assertEqual(verdicts(self.job("cat a", *ABORT).stderr), [("FAIL", "log"), ("PASS", "log#2")])
+
     def test_stop_on_adds_the_runs_that_are_lost(self):
         for rule, lines in {
             "diverged": run(quality=float("nan")),
@@ -194,6 +200,7 @@ class StopTest(JobTest):
         done = self.job("true", *ABORT, env=rank)
         self.assertEqual((done.returncode, done.stderr), (0, ""))
         del rank["SLURM_STEP_ID"]
+        rank["WORLD_SIZE"] = "8"
         self.assertEqual(self.job("cat part", *ABORT, env=rank).returncode, 1)
 
 
@@ -219,6 +226,11 @@ class FileTest(JobTest):
         done = self.job("(sleep 1; cat a; sleep 1) | tee -a old.log", *ABORT)
         self.assertEqual((done.returncode, verdicts(done.stderr)), (0, [("PASS", "log")]))
         self.assertIn("old.log also holds an earlier launch", done.stderr)
+
+    def test_a_launch_of_a_moment_ago_stops_nothing(self):
+        self.write(old_log=run(age=40, opt_name="adam")[:12], a=run())
+        done = self.job("(head -8 a; sleep 2; tail -n +9 a) | tee -a old.log", *ABORT)
+        self.assertEqual((done.returncode, verdicts(done.stderr)), (0, [("PASS", "log")]))
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ namespace {
 
 std::string QueueLine(std::string_view task, std::string_view state, std::string_view output) {
   return ReplaceAll(
-      fmt::format("12|10|{0}|{1}|1|768|5|me|node1.site|train|/w|{2}|{2}|\n", task, state, output), "|",
+      fmt::format("12|10|{0}|{1}|1|768|5|me|node1.site|train|/w|{2}|{2}|9|0|\n", task, state, output), "|",
       "\x1f");
 }
 

@@ -21,10 +21,13 @@ SETTINGS = """
 import sys, time
 from mlcomply import mllog
 log = mllog.get_mllogger()
-for key, value in dict(submission_benchmark="fashion_resnet", submission_division="closed", opt_name=sys.argv[1]).items():
-    log.event(key, value)
-log.start("run_start")
-time.sleep(float(sys.argv[2]))
+optimizer, seconds, *age = sys.argv[1:]
+when = {"time_ms": int(time.time() - float(age[0])) * 1000} if age else {}
+log.event("submission_benchmark", "fashion_resnet", **when)
+log.event("submission_division", "closed", **when)
+log.event("opt_name", optimizer, **when)
+log.start("run_start", **when)
+time.sleep(float(seconds))
 """
 
 
@@ -120,11 +123,46 @@ def test_a_requeued_job_is_followed_into_its_second_start():
     job = submit('$PYTHON settings.py $([ -z "$SLURM_RESTART_COUNT" ] && echo sgd || echo adam) 600')
     with subprocess.Popen([*WATCH, "--job", job], stdout=subprocess.PIPE, text=True) as watch:
         assert any(json.loads(line)["state"] == "running" for line in watch.stdout)
-        subprocess.run(["scontrol", "requeue", job], check=True)
-        wait_for(lambda: state_of(job) == "PENDING")
-        subprocess.run(["scontrol", "update", f"JobId={job}", "StartTime=now"], check=True)
+        requeue(job)
         watch.communicate(timeout=300)
     assert (watch.returncode, state_of(job)) == (1, "CANCELLED")
+
+
+def requeue(job):
+    subprocess.run(["scontrol", "requeue", job], check=True)
+    wait_for(lambda: state_of(job) == "PENDING")
+    subprocess.run(["scontrol", "update", f"JobId={job}", "StartTime=now"], check=True)
+
+
+def test_a_job_that_was_corrected_and_requeued_goes_on():
+    script = 'if [ -z "$SLURM_RESTART_COUNT" ]; then $PYTHON settings.py adam 600; else sleep 10; fi'
+    job = submit(script, "--open-mode", "append")
+    wait_for(lambda: any("run_start" in each.read_text() for each in Path().glob("slurm-*.out")))
+    time.sleep(2)
+    requeue(job)
+    run(*WATCH, "--job", job)
+    assert state_of(job) == "COMPLETED"
+
+
+def test_a_requeued_job_is_not_silent_while_it_waits():
+    job = submit("$PYTHON settings.py sgd 600 10780")
+    wait_for(lambda: any("run_start" in each.read_text() for each in Path().glob("slurm-*.out")))
+    with subprocess.Popen([*WATCH, "--stop-on", "silent-run", "--job", job], stdout=subprocess.PIPE) as watch:
+        assert json.loads(watch.stdout.readline())["seconds_since_record"] > 10700
+        subprocess.run(["scontrol", "requeuehold", job], check=True)
+        time.sleep(25)
+        watch.kill()
+    assert state_of(job) == "PENDING"
+
+
+def test_a_job_that_still_has_its_fault_is_cancelled_again():
+    other, job = submit("sleep 600"), submit("$PYTHON settings.py adam 600")
+    with subprocess.Popen([*WATCH, "--job", job, "--job", other], stdout=subprocess.DEVNULL) as watch:
+        wait_for(lambda: state_of(job) == "CANCELLED")
+        time.sleep(7)
+        requeue(job)
+        wait_for(lambda: state_of(job) == "CANCELLED", 200)
+        watch.kill()
 
 
 def test_ending_mlcomply_leaves_the_job_alone():

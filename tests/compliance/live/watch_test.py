@@ -57,6 +57,7 @@ class WatchTest(JobTest):
 
     def test_only_abort_stops_and_only_the_job_with_the_fault(self):
         self.write(good_out=run()[:-4], bad_out=run(opt_name="adam")[:-4], silent_out=run(age=86400)[:-4])
+        self.write(ended_out=run(age=86400, opt_name="adam"), died_out=run(age=86400, opt_name="adam")[:-4])
         stop = ("--stop-command", 'echo "$MLCOMPLY_LOG" >>stopped')
         self.rows(*ABORT, *stop, ".")
         self.assertEqual((self.root / "stopped").read_text(), "./bad.out\n")
