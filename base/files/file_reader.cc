@@ -51,10 +51,12 @@ const Packing* PackingOf(std::string_view beginning) {
 
 }  // namespace
 
-bool IsCompressed(std::string_view beginning) {
+bool IsTar(std::string_view beginning) {
   const Packing* packing = PackingOf(beginning);
-  return packing != nullptr && !packing->signature.starts_with("ustar");
+  return packing != nullptr && packing->signature.starts_with("ustar");
 }
+
+bool IsCompressed(std::string_view beginning) { return PackingOf(beginning) != nullptr && !IsTar(beginning); }
 
 void RefusePacked(const std::string& path, std::string_view beginning) {
   if (const Packing* packing = PackingOf(beginning))

@@ -19,6 +19,8 @@ void ReadRawPieces(const std::string& path, const std::function<bool(std::string
 // Whether a file that begins so is packed with gzip.
 inline bool IsGzip(std::string_view beginning) { return beginning.starts_with("\x1F\x8B"); }
 
+bool IsTar(std::string_view beginning);
+
 // Whether a file that begins so is compressed, which a tar archive is not.
 bool IsCompressed(std::string_view beginning);
 

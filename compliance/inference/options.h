@@ -34,6 +34,7 @@ struct Options {
   std::string scenario{};
   std::string division{};
   std::string compliance_test{};
+  size_t token_bytes = 4;
 
   std::vector<std::string> previous{};  // These folders hold earlier rounds.
 

@@ -7,11 +7,11 @@
 #include <algorithm>
 #include <set>
 
-#include "base/files/file_error.h"
 #include "base/files/file_reader.h"
 #include "base/files/folder.h"
 #include "base/files/relative_path.h"
 #include "base/parallel.h"
+#include "base/process/subprocess.h"
 #include "base/status.h"
 #include "base/text/strings.h"
 #include "compliance/submission/secrets.h"
@@ -52,11 +52,24 @@ struct Search {
   bool whole = true;
 };
 
+// A member cannot be left out of the user's own archive. Throws an Error if tar cannot list it.
+std::string FindPrivateMember(const std::string& archive) {
+  const std::string names =
+      OutputOf({{"tar", "--list", "--force-local", "--file=" + archive}, {"TAR_OPTIONS", "GZIP"}});
+  for (const std::string_view name : SplitLines(names)) {
+    for (const std::string_view part : Split(name, '/')) {
+      if (!WhyPrivate(part, false).empty()) return fmt::format("{} holds {}", archive, name);
+    }
+  }
+  return "";
+}
+
 Search SearchFile(const std::string& path, const std::string& password) {
   SecretScanner scanner;
   Search search;
   bool first = true;
   bool has_password = false;
+  bool is_tar = false;
   try {
     ReadGunzippedPieces(path, [&](std::string_view piece) {
       const bool is_first = std::exchange(first, false);
@@ -65,9 +78,11 @@ Search SearchFile(const std::string& path, const std::string& password) {
         has_password = Strip(piece.substr(0, piece.find_first_of("\r\n"))) == password;
       }
       if (is_first && IsCompressed(piece)) search.whole = false;
+      if (is_first) is_tar = IsTar(piece);
       return scanner.Feed(piece);
     });
-  } catch (const FileError&) {
+    if (is_tar) search.secret = FindPrivateMember(path);
+  } catch (const Error&) {
     search.whole = false;
   }
   if (const std::optional<Secret> secret = scanner.Finish())

@@ -21,7 +21,7 @@ struct Shape {
 
 // It takes any long literal that is given to a secret's name, but for those that have a shape of their own.
 constexpr const char* kAssignment =
-    R"((API_KEY|api_key|TOKEN|PASSWORD|SECRET)["']?\s*[=:]\s*["']?(?!hf_|ghp_|github_pat_|glpat-|nvapi-|sk-|\S*EXAMPLE))"
+    R"((API_KEY|api_key|TOKEN|token|PASSWORD|password|SECRET|secret)["']?\s*[=:]\s*["']?(?!hf_|ghp_|github_pat_|glpat-|nvapi-|sk-|\S*EXAMPLE))"
     R"((?=[\w-]*\d[\w-]*\d[\w-]*\d)(?=[\w-]*[A-Za-z])(?=[\w-]*[A-Za-z0-9]{16})[\w+=-]{20,}(?![\w+=./(\[-]))";
 
 // A token mixes the letter cases, or letters and digits, which a placeholder such as hf_xxxx does not.
@@ -46,6 +46,17 @@ constexpr auto kShapes = std::to_array<Shape>({
     {"TOKEN", kAssignment, "a token"},
     {"PASSWORD", kAssignment, "a password"},
     {"SECRET", kAssignment, "a secret"},
+    {"token", kAssignment, "a token"},
+    {"password", kAssignment, "a password"},
+    {"secret", kAssignment, "a secret"},
+    {R"("auth")", R"(("auth")\s*:\s*"(?=\S*[a-z])(?=\S*[A-Z])[A-Za-z0-9+/]{16,}={0,2}")",
+     "a registry's login"},
+    {"docker login", R"((docker login) [^\n]*?(?:-p|--password)[ =]["']?(?=\S*\d)[\w+=/-]{16})",
+     "a registry's login"},
+    {"wandb login", R"((wandb login) +(?:--\w+ +)*["']?[0-9a-f]{40}\b)", "a Weights & Biases key"},
+    {"Bearer ",
+     R"((Bearer )(?!hf_|ghp_|nvapi-|sk-|\S*EXAMPLE)(?=[\w.-]*\d[\w.-]*\d)(?=[\w.-]*[A-Za-z])[\w.-]{24})",
+     "a token"},
     {"://", R"((://)[\w.%+-]+:(?!(?i)\w*(?:pass|pwd|token|secret|xxx)\w*@)[\w.!~+-][\w.%!~+-]*@[\w-]+)",
      "a URL with a password"},
 });

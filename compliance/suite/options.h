@@ -65,6 +65,8 @@ inline constexpr Option kSystem{"system", kText, "assemble",
 inline constexpr Option kSystemJson{
     "system-json", kText, "assemble",
     "The system's description; by default a log's :::SYSJSON line, or a form to fill in", "FILE"};
+inline constexpr Option kOneSystem{"one-system", kSwitch, "assemble",
+                                   "Take the runs for one machine's, although they seem to be of two"};
 inline constexpr Option kOutDir{"out-dir", kText, "pack",
                                 "Where the archive and its checksum go; by default the current folder",
                                 "FOLDER"};
@@ -74,10 +76,10 @@ inline constexpr Option kOverwrite{"overwrite", kSwitch, "pack",
 inline constexpr Option kPublish{"publish", kTexts, "pack",
                                  "Pack this, although it looks private; may be repeated", "PATH"};
 
-inline constexpr std::array kCommon = {kUsage,  kRuleset,    kLevel,  kJobs,   kWerror,    kStrict,
-                                       kOnly,   kIgnore,     kQuiet,  kReport, kPartial,   kFollow,
-                                       kIdle,   kDivision,   kCsv,    kXlsx,   kPrevious,  kOut,
-                                       kSystem, kSystemJson, kOutDir, kForce,  kOverwrite, kPublish};
+inline constexpr std::array kCommon = {
+    kUsage,  kRuleset,    kLevel,     kJobs,   kWerror,   kStrict,    kOnly,   kIgnore,   kQuiet,
+    kReport, kPartial,    kFollow,    kIdle,   kDivision, kCsv,       kXlsx,   kPrevious, kOut,
+    kSystem, kSystemJson, kOneSystem, kOutDir, kForce,    kOverwrite, kPublish};
 
 inline int JobsOf(const Request& request) {
   const std::optional<double> jobs = request.Number(kJobs);

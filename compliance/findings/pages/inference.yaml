@@ -304,6 +304,7 @@ pages:
       The accuracy run has another scenario. Or the log of TEST01 or TEST04 lacks the test's setting, or its speed is
       further from the result's than the test allows. The official checker reads only the words TEST PASS.
       Or a test has run another model, or was verified against another reference than the result.
+      In both suites, `assemble` fails with it for something in the submission that newer runs or copies have outdated.
     why: |
       Such a run says nothing about this result.
     source: |

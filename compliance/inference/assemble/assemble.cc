@@ -11,27 +11,26 @@
 #include "base/files/relative_path.h"
 #include "base/hash/digest.h"
 #include "compliance/inference/assemble/forms.h"
+#include "compliance/inference/assemble/one_system.h"
 #include "compliance/inference/assemble/run_files.h"
 #include "compliance/inference/audit/layout.h"
 #include "compliance/inference/plan/plan.h"
+#include "compliance/inference/verify/verifiers.h"
 #include "logger/tags/loadgen_tags.h"
 
 namespace mlcomply::compliance::inference {
 namespace {
 
-std::string ChooseSystem(const std::string& destination, const AssembleOptions& options) {
+std::string ChooseSystem(const AssembleOptions& options) {
   for (const std::string& given : {options.system_json, options.measurements}) {
     if (!given.empty() && !ReadJsonObject(given))
       throw Error(given + ": there is no such file; check the path");
   }
   if (!options.system.empty()) return options.system;
   if (!options.system_json.empty()) return std::filesystem::path(options.system_json).stem();
-  const Names systems = List(destination + "/results").folders;
-  if (systems.size() != 1)
-    throw Error(
-        "LoadGen's logs do not name their system; give --system NAME, or its description as --system-json "
-        "NAME.json");
-  return systems[0];
+  throw Error(
+      "LoadGen's logs do not name their system; give --system NAME, or its description as --system-json "
+      "NAME.json");
 }
 
 // The faster comes first, and of other runs the later.
@@ -54,7 +53,7 @@ class Assembler {
         done_(done),
         assembly_(done.assembly) {}
 
-  // It returns the advice that only the whole logs could give.
+  // It returns what the audit cannot find, or only advises on.
   Findings Run() {
     std::set<std::pair<const Model*, Scenario>> results;
     for (const RawRun& run : raw_.runs) results.emplace(run.model, run.scenario);
@@ -73,7 +72,7 @@ class Assembler {
     for (const Model& model : rules_.models) {
       if (std::ranges::count(folders, model.name) > 0 || Ran(model, std::nullopt)) Complete(model, type);
     }
-    return advice_;
+    return findings_;
   }
 
  private:
@@ -127,6 +126,37 @@ class Assembler {
     }
   }
 
+  void FailOutdated(const std::string& folder, std::string_view cause) {
+    if (std::ranges::count(findings_, folder, &Finding::file) > 0) return;
+    findings_.push_back(
+        MakeFinding(RuleId::kRunMismatch, Severity::kError,
+                    {.message = fmt::format("this folder is out of date: {}", cause),
+                     .help = "nothing is overwritten, so move it out of the submission and assemble again",
+                     .file = folder}));
+  }
+
+  void RecheckSpeed(const std::string& test, const std::string& folder, const DetailLog& reference) {
+    const std::optional<std::string> text = ReadText(folder + "/verify_performance.txt");
+    if (text && OtherReference(test, *text, reference))
+      FailOutdated(folder, "it was verified against another performance run");
+  }
+
+  // A derived result is a copy of another scenario's folder.
+  void RecheckDerived(const Model& model, Scenario scenario) {
+    const std::string folder = FolderOf("results", model, scenario);
+    const std::optional<DetailLog> log = ReadDetailLog(folder + MarkerOf(kPerformanceRun));
+    const std::optional<Scenario> from = log ? ScenarioOf(*log) : std::nullopt;
+    if (!from || !CanDerive(*from, scenario)) return;
+    if (Ran(model, scenario)) {
+      FailOutdated(folder, fmt::format("it is derived from {}, and there are now runs of its own",
+                                       ScenarioName(*from)));
+    } else if (ReadBytes(FolderOf("results", model, *from) + MarkerOf(kPerformanceRun)) !=
+               ReadBytes(log->path)) {
+      FailOutdated(folder,
+                   fmt::format("it is derived from a run that {} no longer has", ScenarioName(*from)));
+    }
+  }
+
   // Returns the raw run that the tree holds afterwards, or null.
   const RawRun* PlaceRun(const std::string& kind, const RunContext& context, References references) {
     std::vector<const RawRun*> runs;
@@ -142,7 +172,8 @@ class Assembler {
       if (full && (held != nullptr || !Holds(*run, folder))) {
         assembly_.left_out.push_back(
             {run->log.path, LeftOut::Reason::kFolderFull,
-             fmt::format("{} has its {} run; remove that folder to choose anew", folder, kind)});
+             fmt::format("the result takes one {} run, and has {}; remove {} to choose anew", kind,
+                         held != nullptr ? held->log.path : "another", folder + kind)});
         continue;
       }
       // A baseline is no part of the upload, and `pack` takes only the divisions' folders.
@@ -153,18 +184,22 @@ class Assembler {
               .substr(0, 8));
       RunFiles built;
       try {
-        if (!full) built = FilesOf(*run, context, options_.common, references);
+        // The accuracy run that such a test is verified against may have been replaced since.
+        const bool again = (kind == "TEST01" || (kind == "TEST08" && runs.size() == 1)) &&
+                           references.accuracy != nullptr && references.performance != nullptr;
+        if (!full || again) built = FilesOf(*run, context, options_.common, references);
       } catch (const Error& error) {
-        assembly_.left_out.push_back({run->log.path, LeftOut::Reason::kFailed, error.what()});
+        if (full) FailOutdated(folder + kind, error.what());
+        if (!full) assembly_.left_out.push_back({run->log.path, LeftOut::Reason::kFailed, error.what()});
         continue;
       }
-      Write(folder, built);
+      if (!full) Write(folder, built);
       if (!built.advice.empty())
-        advice_.push_back(MakeFinding(RuleId::kComplianceTest, Severity::kAdvice,
-                                      {.key = kind,
-                                       .message = built.advice,
-                                       .help = "find the cause before a reviewer does",
-                                       .file = run->log.path}));
+        findings_.push_back(MakeFinding(RuleId::kComplianceTest, Severity::kAdvice,
+                                        {.key = kind,
+                                         .message = built.advice,
+                                         .help = "find the cause before a reviewer does",
+                                         .file = run->log.path}));
       assembly_.logs.push_back({run->log.path, run->log.endpoints ? folder : folder + kind, !full});
       held = run;
     }
@@ -182,7 +217,10 @@ class Assembler {
         ReadDetailLog(FolderOf("results", model, scenario) + MarkerOf(kPerformanceRun));
     const References references{reference ? &*reference : nullptr, PlaceRun(kAccuracyRun, context, {})};
     const Names kinds = KindsOf(model);
-    for (const std::string& test : std::span(kinds).subspan(2)) PlaceRun(test, context, references);
+    for (const std::string& test : std::span(kinds).subspan(2)) {
+      if (reference) RecheckSpeed(test, FolderOfRun(test, model, scenario) + test, *reference);
+      PlaceRun(test, context, references);
+    }
     for (const RawRun& run : raw_.runs) {
       if (run.model == &model && run.scenario == scenario && std::ranges::count(kinds, run.kind) == 0)
         assembly_.left_out.push_back(
@@ -255,6 +293,7 @@ class Assembler {
     for (const Scenario scenario : {Scenario::kSingleStream, Scenario::kMultiStream, Scenario::kOffline,
                                     Scenario::kServer, Scenario::kInteractive}) {
       if (!begun(scenario) && std::ranges::count(required, scenario) == 0) continue;
+      RecheckDerived(model, scenario);
       const bool may_derive =
           Contains(type, "edge") && !Ran(model, scenario) && !Has(kPerformanceRun, model, scenario);
       if (may_derive &&
@@ -276,7 +315,7 @@ class Assembler {
   const AssembleOptions& options_;
   Assembled& done_;
   Assembly& assembly_;
-  Findings advice_;
+  Findings findings_;
 };
 
 }  // namespace
@@ -288,11 +327,12 @@ Assembled Assemble(const std::vector<std::string>& folders, const std::string& d
     throw Error(destination +
                 ": it is not in a division's folder; give --out as ROOT/closed/ORG, ROOT/open/ORG or "
                 "ROOT/network/ORG");
-  const std::string system = ChooseSystem(destination, options);
+  const std::string system = ChooseSystem(options);
   ValidateDestination(destination, system);
   const RawRuns raw = FindRawRuns(folders, destination, options.common);
+  if (!options.one_system) RefuseTwoSystems(raw.runs);
   Assembled done{.assembly = {.left_out = raw.left_out}, .notices = raw.notices};
-  const Findings advice =
+  const Findings findings =
       Assembler(destination.substr(0, destination.find_last_not_of('/') + 1), system, raw, options, done)
           .Run();
   Options of_audit = options.common;
@@ -300,7 +340,7 @@ Assembled Assemble(const std::vector<std::string>& folders, const std::string& d
   done.audit = AuditSubmission(destination, of_audit);
   MergeUnfilled(done.assembly, done.audit.findings);
   for (Result& result : done.audit.results) MergeUnfilled(done.assembly, result.findings);
-  done.audit.findings.insert(done.audit.findings.end(), advice.begin(), advice.end());
+  done.audit.findings.insert(done.audit.findings.end(), findings.begin(), findings.end());
   done.audit.passed = Passes(done.audit.findings, of_audit) && done.missing.empty();
   return done;
 }

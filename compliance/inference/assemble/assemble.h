@@ -14,6 +14,7 @@ struct AssembleOptions {
   std::string system{};
   std::string system_json{};
   std::string measurements{};
+  bool one_system = false;  // The user vouches that the runs are of one machine.
 };
 
 struct Assembled {

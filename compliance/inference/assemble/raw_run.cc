@@ -74,8 +74,10 @@ void NameModels(const Options& options, RawRuns& raw) {
   std::set<const Model*> guessed;
   for (RawRun& run : raw.runs) {
     run.model = options.model.empty() ? ModelOf(run, *raw.rules) : &RequireModel(options.model, *raw.rules);
-    if (run.model == nullptr && (run.model = GuessModel(run.log, *raw.rules)) != nullptr)
-      guessed.insert(run.model);
+    if (run.model == nullptr) {
+      run.model = GuessModel(run.log, *raw.rules);
+      if (run.model != nullptr) guessed.insert(run.model);
+    }
     if (run.model != nullptr) known.insert(run.model);
   }
   // TEST07 has a data set of its own.
@@ -142,6 +144,7 @@ RawRuns FindRawRuns(const std::vector<std::string>& folders, const std::string& 
     }
   });
   std::vector<const RoundRules*> rounds;
+  rounds.reserve(raw.runs.size());
   for (const RawRun& run : raw.runs) rounds.push_back(&RoundOf(run.log));
   raw.rules = options.ruleset.empty() ? &CommonRound(rounds) : &RulesOf(options.ruleset);
   NameModels(options, raw);

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "base/files/file_times.h"
 #include "base/files/folder.h"
 #include "base/files/folder_walk.h"
 #include "base/files/relative_path.h"
@@ -40,7 +41,7 @@ class Builder {
     } else if (run_.kind == kAccuracyRun) {
       AddAccuracyRun(options);
     } else {
-      AddTest();
+      AddTest(options);
     }
     std::stable_partition(built_.files.begin(), built_.files.end(),
                           [&](const auto& file) { return file.first != MarkerOf(run_.kind); });
@@ -57,6 +58,17 @@ class Builder {
   std::string Beside(const std::string& name) const { return run_.folder + "/" + name; }
   void Add(const std::string& path, std::string bytes) { built_.files.emplace_back(path, std::move(bytes)); }
 
+  // Copying makes a file newer, so only a score that is older than both the run and its log is another's.
+  std::string ReadScore(const std::string& name) const {
+    const std::string path = Beside(name);
+    if (!PathExists(path))
+      throw UnfitRun("it is not scored yet; save the output of the model's accuracy script as " + path);
+    const double age = SecondsSinceChange(path);
+    if (NowMs() - 1000 * age < run_.log.StartMs() && age > SecondsSinceChange(run_.responses()) + 1)
+      throw UnfitRun(path + " is older than the run; score this run again");
+    return Read(path);
+  }
+
   void AddFolder(const std::string& from, const std::string& to) {
     for (const std::string& path : IsFolder(from) ? WalkFolder(from).files : Names())
       Add(to + "/" + PathFrom(from, path), Read(path));
@@ -71,6 +83,8 @@ class Builder {
   // The text before the hash is laid out as truncate_accuracy_log.py leaves it.
   void AddTruncated(const std::string& folder, const std::string& before_hash) {
     TruncatedLog truncated = Truncate(run_.responses());
+    if (truncated.sha256.empty())
+      throw UnfitRun("its accuracy log is truncated, and has no hash; give the whole log");
     Add(folder + "/mlperf_log_accuracy.json", std::move(truncated.bytes));
     Add(folder + "/accuracy.txt", before_hash + "hash=" + truncated.sha256 + "\n");
   }
@@ -114,15 +128,14 @@ class Builder {
     CheckAccuracyErrors(log, context_);
     if (!options.skip_dataset_size_check) CheckAccuracySampleCount(log, context_);
     RequireFit(findings);
-    if (!PathExists(Beside("accuracy.txt")))
-      throw UnfitRun(fmt::format("it is not scored yet; save the output of the model's accuracy script as {}",
-                                 Beside("accuracy.txt")));
+    const std::string score = ReadScore("accuracy.txt");
     RequireFit(CheckAccuracyText(context_, Beside("accuracy.txt")));
-    const std::string score = Read(Beside("accuracy.txt"));
-    if (Contains("\n" + score, "\nhash=") &&
-        FileSize(run_.responses()) < context_.rules.max_accuracy_log_bytes) {
+    if (Contains("\n" + score, "\nhash=")) {
+      TruncatedLog log = Truncate(run_.responses());
+      if (!log.sha256.empty() && !Contains(score, "hash=" + log.sha256))
+        throw UnfitRun(Beside("accuracy.txt") + " has the hash of another log; score this run again");
       Add("accuracy/accuracy.txt", score);
-      Add("accuracy/mlperf_log_accuracy.json", Read(run_.responses()));
+      Add("accuracy/mlperf_log_accuracy.json", std::move(log.bytes));
     } else {
       AddTruncated("accuracy", score + "\n");
     }
@@ -144,7 +157,7 @@ class Builder {
     return references_.accuracy->responses();
   }
 
-  void AddTest() {
+  void AddTest(const Options& options) {
     const std::string& test = run_.kind;
     if (test == "TEST01" || test == "TEST04") {
       if (references_.performance == nullptr)
@@ -156,14 +169,13 @@ class Builder {
     }
     if (test == "TEST01") AddResponsesTest();
     if (test == "TEST06") {
-      Take("verify_accuracy.txt",
-           VerifyTokens(run_.responses(), *run_.model, run_.scenario == Scenario::kOffline));
+      Verification tokens = VerifyTokens(run_.responses(), *run_.model, run_.scenario == Scenario::kOffline,
+                                         options.token_bytes);
+      if (!tokens.passed()) tokens.failure += "; mend the responses, or name the tokens' type with --dtype";
+      Take("verify_accuracy.txt", tokens);
       Add("TEST06/accuracy/mlperf_log_accuracy.json", Read(run_.responses()));
     }
-    if (test == "TEST07" && !PathExists(Beside("accuracy.txt")))
-      throw UnfitRun(fmt::format("it is not scored yet; save the output of the model's accuracy script as {}",
-                                 Beside("accuracy.txt")));
-    if (test == "TEST07") Take("verify_accuracy.txt", VerifyScore(Read(Beside("accuracy.txt")), *run_.model));
+    if (test == "TEST07") Take("verify_accuracy.txt", VerifyScore(ReadScore("accuracy.txt"), *run_.model));
     if (test == "TEST08") Take("verify_accuracy.txt", VerifyEntropy(AccuracyResponses(), run_.responses()));
     if (test == "TEST09") Take("verify_output_len.txt", VerifyLength(run_.responses(), *run_.model));
     if (test == "TEST07" || test == "TEST09") AddTruncated(test + "/accuracy", "");
@@ -175,10 +187,10 @@ class Builder {
     if (responses.passed()) {
       Take("verify_accuracy.txt", responses);
     } else if (PathExists(Beside("baseline_accuracy.txt")) || PathExists(Beside("compliance_accuracy.txt"))) {
+      for (const std::string name : {"baseline_accuracy.txt", "compliance_accuracy.txt"})
+        Add("TEST01/accuracy/" + name, ReadScore(name));
       CompareTest01Scores(context_, run_.folder);
       Add("TEST01/verify_accuracy.txt", responses.text);
-      for (const std::string name : {"baseline_accuracy.txt", "compliance_accuracy.txt"})
-        Add("TEST01/accuracy/" + name, Read(Beside(name)));
     } else {
       if (!PathExists(references_.baseline_path))
         WriteBaseline(AccuracyResponses(), run_.responses(), references_.baseline_path);

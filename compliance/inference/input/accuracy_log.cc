@@ -122,7 +122,13 @@ TruncatedLog Truncate(const std::string& path) {
     };
     if (!ReadInPieces(path, take)) throw MissingFile(path, kGiveWholeLog);
   });
-  return {head.size() < kKept ? head : head + "\n\n...\n\n" + tail, std::move(sha256)};
+  if (!Strip(tail).ends_with(Strip(head).starts_with('{') ? '}' : ']'))
+    throw InputError(RuleId::kAccuracyLog,
+                     {.message = "the accuracy log ends too soon", .help = kGiveWholeLog, .file = path});
+  std::string bytes = head.size() < kKept ? head : head + "\n\n...\n\n" + tail;
+  const bool was_truncated =
+      head.size() == kKept && FileSize(path) == std::ssize(bytes) && ReadBytes(path) == bytes;
+  return {std::move(bytes), was_truncated ? "" : std::move(sha256)};
 }
 
 }  // namespace mlcomply::compliance::inference

@@ -48,8 +48,10 @@ std::string DecodeHex(std::string_view hex, const std::string& path);
 // truncate_accuracy_log.py.
 struct TruncatedLog {
   std::string bytes;
-  std::string sha256;  // It is that of the whole log.
+  std::string sha256;  // It is that of the whole log, and empty if the file is truncated already.
 };
+
+// Throws an InputError for a log that is cut off.
 TruncatedLog Truncate(const std::string& path);
 
 }  // namespace mlcomply::compliance::inference

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cstring>
+#include <ctime>
 #include <utility>
 
 #include "base/byte_block.h"
@@ -128,6 +129,13 @@ std::string DetailLog::Fingerprint() const {
         tag::kPowerBegin.name, tag::kPowerEnd.name, tag::kResultMeanLatencyNs.name})
     text += ToJson((*this)[key]) + " ";
   return text;
+}
+
+std::optional<double> DetailLog::StartMs() const {
+  const std::string date(TextOf(&(*this)[tag::kTestDatetime.name]));
+  std::tm time{};
+  if (strptime(date.c_str(), "%Y-%m-%dT%H:%M:%SZ", &time) == nullptr) return std::nullopt;
+  return 1000.0 * static_cast<double>(timegm(&time));
 }
 
 DetailLogReader::DetailLogReader(std::string path)

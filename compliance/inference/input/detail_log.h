@@ -32,6 +32,9 @@ struct DetailLog {
   // It is the same for each copy of a finished run, and empty for a log that does not say when it ran.
   std::string Fingerprint() const;
 
+  // It is the time at which the run began, in milliseconds since 1970.
+  std::optional<double> StartMs() const;
+
   struct KeyHash : std::hash<std::string_view> {
     using is_transparent = void;
   };

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <ctime>
 #include <set>
 
 #include "base/files/folder.h"
@@ -25,14 +24,6 @@ bool HasKey(std::string_view line, std::string_view key) {
 // The comma after the key makes up for the one that the last sample lacks.
 double CountSamples(std::string_view line) {
   return static_cast<double>(std::ranges::count(line.substr(0, line.find(']')), ','));
-}
-
-std::optional<double> StartMs(const DetailLog& log) {
-  std::tm time{};
-  if (strptime(std::string(TextOf(&log[tag::kTestDatetime.name])).c_str(), "%Y-%m-%dT%H:%M:%SZ", &time) ==
-      nullptr)
-    return std::nullopt;
-  return 1000.0 * static_cast<double>(timegm(&time));
 }
 
 class LoadGenRun : public LiveRun {
@@ -67,7 +58,7 @@ class LoadGenRun : public LiveRun {
     if (status_.has_settings)
       status_.identity = fmt::format("{} {} {}", TextOf(&log()[tag::kTestDatetime.name]),
                                      TextOf(&log()[tag::kEffectiveScenario.name]), of_accuracy);
-    status_.date_ms = StartMs(log());
+    status_.date_ms = log().StartMs();
     status_.seconds_left = ExpectedSeconds(log());
     // LoadGen logs nothing of note between its first query and its last, and its guess of the rate may be far
     // out.
@@ -144,7 +135,7 @@ class LoadGenLog : public LiveLog {
                   run_->log().Find(tag::kLoadGenVersion.name) != nullptr))
       run_ = std::make_shared<LoadGenRun>(origin_.path, options_);
     run_->Accept(line);
-    const bool counts = origin_.since_ms == 0 || StartMs(run_->log()) >= origin_.since_ms - 60'000;
+    const bool counts = origin_.since_ms == 0 || run_->log().StartMs() >= origin_.since_ms - 60'000;
     if (counts && (runs_.empty() || runs_.back() != run_)) runs_.push_back(run_);
   }
 

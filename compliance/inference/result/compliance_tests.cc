@@ -130,8 +130,17 @@ class ComplianceTest {
     const std::string path = folder_ + "/accuracy/mlperf_log_accuracy.json";
     Verification again;
     Findings ignored;
+    const auto verify = [&](size_t size) {
+      return VerifyTokens(path, *context_.run.model, ScenarioOf(context_.performance) == Scenario::kOffline,
+                          size);
+    };
+    // The file does not say which type the submitter has named to the official script.
     Attempt(ignored, [&] {
-      again = VerifyTokens(path, *context_.run.model, ScenarioOf(context_.performance) == Scenario::kOffline);
+      again = verify(sizeof(int32_t));
+      for (const size_t size : {sizeof(int64_t), sizeof(int16_t)}) {
+        if (again.passed()) break;
+        if (Verification other = verify(size); other.passed()) again = std::move(other);
+      }
     });
     if (const std::string& fault = again.passed() ? again.advice : again.failure; !fault.empty())
       Advise(RuleId::kComplianceTest, path, "TEST06's file says that it has passed, but " + fault, help());
@@ -163,14 +172,11 @@ class ComplianceTest {
   }
 
   void AdviseOnReference(const std::string& text, const std::string& path) {
-    static const Pattern kReference(R"((?is).*?reference score = ([\d.e+-]+))");
-    const std::optional<double> written = ParseNumber<double>(kReference.Capture(text).value_or(""));
-    const double own = ScoreOf(name_, context_.performance);
-    // Older scripts took the figure from the summary, which has fewer digits.
-    if (!written || own <= 0 || std::abs(*written - own) <= 0.005 + 1e-4 * own) return;
+    const std::optional<double> written = OtherReference(name_, text, context_.performance);
+    if (!written) return;
     Advise(RuleId::kRunMismatch, path,
            fmt::format("{} was verified against a run with the score {}, and the result's has {:.6g}", name_,
-                       *written, own),
+                       *written, ScoreOf(name_, context_.performance)),
            "verify the test against the run that is submitted");
   }
 

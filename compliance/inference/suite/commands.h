@@ -25,6 +25,9 @@ inline constexpr Option kSystemType{"system-type", kText,
 inline constexpr Option kMeasurements{
     "measurements", kText, "assemble",
     "The weights' and inputs' types; by default a measurements.json beside the runs, or a form", "FILE"};
+inline constexpr Option kDtype{"dtype",    kText,
+                               "assemble", "The type of the tokens in TEST06's log; by default int32",
+                               "NAME",     "int16 int32 int64"};
 
 }  // namespace option
 

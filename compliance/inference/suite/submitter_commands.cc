@@ -26,9 +26,10 @@ void RunPlan(const Request& request, Reply& reply) {
 }
 
 void RunAssemble(const Request& request, Reply& reply) {
-  const Assembled done = Assemble(request.operands, request.Text(option::kOut),
-                                  {OptionsOf(request, &reply), request.Text(option::kSystem),
-                                   request.Text(option::kSystemJson), request.Text(option::kMeasurements)});
+  const Assembled done =
+      Assemble(request.operands, request.Text(option::kOut),
+               {OptionsOf(request, &reply), request.Text(option::kSystem), request.Text(option::kSystemJson),
+                request.Text(option::kMeasurements), request.Has(option::kOneSystem)});
   Answer answer = compliance::AnswerOf(done.assembly, AnswerOf(done.audit));
   Facts missing;
   for (const std::string& run : done.missing) missing.emplace_back(run, "");

@@ -61,9 +61,9 @@ class Inference : public Suite {
   }
 
  private:
-  std::vector<Option> options_ = {option::kModel,      option::kScenario,    option::kComplianceTest,
-                                  option::kSubmitter,  option::kLoadGenLog,  option::kQps,
-                                  option::kSystemType, option::kMeasurements};
+  std::vector<Option> options_ = {option::kModel,      option::kScenario,     option::kComplianceTest,
+                                  option::kSubmitter,  option::kLoadGenLog,   option::kQps,
+                                  option::kSystemType, option::kMeasurements, option::kDtype};
 };
 
 }  // namespace
@@ -84,6 +84,8 @@ Options OptionsOf(const Request& request, Reply* reply) {
                   .division = request.Text(option::kDivision),
                   .compliance_test = request.Text(option::kComplianceTest),
                   .previous = request.Texts(option::kPrevious)};
+  const std::string dtype = request.Text(option::kDtype);
+  options.token_bytes = dtype == "int64" ? 8 : dtype == "int16" ? 2 : 4;
   for (const auto& [each, member] : kAuditSwitches) options.*member = request.Has(each);
   if (reply != nullptr) options.jobs = option::JobsOf(request), options.progress = reply->progress();
   Validate(options);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/text/pattern.h"
 #include "compliance/inference/run/run_check.h"
 #include "compliance/inference/verify/conclusion.h"
 #include "logger/tags/loadgen_tags.h"
@@ -59,6 +60,15 @@ Verification VerifySpeed(const std::string& test, const DetailLog& reference, co
       passes && test == "TEST04" && found >= expected * (1 + meant))
     verification.advice = describe(meant);
   return verification;
+}
+
+std::optional<double> OtherReference(const std::string& test, const std::string& text,
+                                     const DetailLog& reference) {
+  static const Pattern kReference(R"((?is).*?reference score = ([\d.e+-]+))");
+  const std::optional<double> written = ParseNumber<double>(kReference.Capture(text).value_or(""));
+  const double own = ScoreOf(test, reference);
+  // Older scripts took the figure from the summary, which has fewer digits.
+  return written && own > 0 && std::abs(*written - own) > 0.005 + 1e-4 * own ? written : std::nullopt;
 }
 
 }  // namespace mlcomply::compliance::inference

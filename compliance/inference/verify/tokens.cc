@@ -20,9 +20,8 @@ bool EndsTwiceIn(std::string_view data, size_t width, int64_t token) {
 
 }  // namespace
 
-Verification VerifyTokens(const std::string& test_log, const Model& model, bool offline) {
+Verification VerifyTokens(const std::string& test_log, const Model& model, bool offline, size_t size) {
   constexpr int64_t kOfficialEos = 2;
-  size_t width = 0;
   int64_t responses = 0;
   int64_t wrong_first = 0;
   int64_t padded = 0;
@@ -31,8 +30,6 @@ Verification VerifyTokens(const std::string& test_log, const Model& model, bool 
   ReadResponses(test_log, [&](const Response& response) {
     const std::string data = DecodeHex(response.data, test_log);
     const auto count = static_cast<size_t>(response.token_count.value_or(-1));
-    if (width == 0 && !data.empty()) width = data.size() == 8 * count ? 8 : data.size() == 2 * count ? 2 : 4;
-    const size_t size = std::max<size_t>(width, 2);
     const std::string first = DecodeHex(response.first_token.value_or(""), test_log);
     ++responses;
     if (!offline && (!response.first_token || first.size() % size != 0 ||
@@ -43,7 +40,7 @@ Verification VerifyTokens(const std::string& test_log, const Model& model, bool 
       ++padded_with_own;
     if (!response.token_count || data.size() != count * size) ++miscounted;
   });
-  const auto of_all = [&](int64_t count, const char* fault) {
+  const auto of_all = [&](int64_t count, std::string_view fault) {
     return count == 0 ? "" : fmt::format("{} of its {} responses {}", count, responses, fault);
   };
   const auto word = [](int64_t faults) { return faults == 0 ? "True" : "False"; };
@@ -52,7 +49,8 @@ Verification VerifyTokens(const std::string& test_log, const Model& model, bool 
                                : of_all(padded_with_own, "end in two or more of the model's own EOS tokens")};
   for (const std::string& failure :
        {of_all(padded, "end in two or more EOS tokens"),
-        of_all(miscounted, "have another length than their token_count"),
+        of_all(miscounted,
+               fmt::format("have another length than their token_count, at {} bits a token", 8 * size)),
         of_all(wrong_first, "do not begin with the token that was reported as the first")}) {
     if (!failure.empty()) verification.failure = failure;
   }

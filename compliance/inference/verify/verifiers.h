@@ -29,8 +29,12 @@ Verification VerifySpeed(const std::string& test, const DetailLog& reference, co
 // It is the figure that the test's file gives for a run, or 0.
 double ScoreOf(const std::string& test, const DetailLog& log);
 
-// TEST06 checks the tokens of a language model. Their width follows from the first response's count.
-Verification VerifyTokens(const std::string& test_log, const Model& model, bool offline);
+// Returns the reference score in a test's verify_performance.txt, unless it is that of `reference`.
+std::optional<double> OtherReference(const std::string& test, const std::string& text,
+                                     const DetailLog& reference);
+
+// TEST06 checks the tokens of a language model. Each has `size` bytes, which the log does not say.
+Verification VerifyTokens(const std::string& test_log, const Model& model, bool offline, size_t size);
 
 // TEST07 holds the output of the model's accuracy script against a threshold.
 Verification VerifyScore(const std::string& output, const Model& model);

@@ -38,6 +38,14 @@ void SortOut(std::vector<Run>& offered, const std::vector<Run>& placed, const Be
   for (Run& run : offered) {
     if (const auto same = std::ranges::find_if(placed, [&](const Run& each) { return IsSameRun(each, run); });
         same != placed.end()) {
+      if (run.report.records > same->report.records) {
+        placement.findings.push_back(MakeFinding(
+            RuleId::kRunMismatch, Severity::kError,
+            {.message = fmt::format("it has {} records, and {} has the same run with {}",
+                                    same->report.records, run.source(), run.report.records),
+             .help = "nothing is overwritten, so move this file out of the submission and assemble again",
+             .file = same->report.path}));
+      }
       placement.runs.push_back({std::move(run), same->report.path, false});
     } else if (const auto conflict = DescribeConflict(SettingsOf(run, benchmark), settings)) {
       placement.left_out.push_back({run.source(), LeftOut::Reason::kOtherSettings,

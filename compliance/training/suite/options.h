@@ -40,8 +40,6 @@ inline constexpr Option kBatch{"batch", kInteger, "plan",
                                "The global batch size; without it, all that have reference points", "N"};
 inline constexpr Option kGeneratePrivateIds{"generate_private_ids", kSwitch, "assemble",
                                             "Write privateid.json for each system"};
-inline constexpr Option kOneSystem{"one-system", kSwitch, "assemble",
-                                   "Take runs for one machine's, although their speeds point to two"};
 inline constexpr Option kPasswordFile{"password-file", kText, "pack",
                                       "Its first line is the password; by default it is asked for", "FILE"};
 
@@ -65,7 +63,6 @@ inline constexpr std::array kOfTraining = {kRules,
                                            kSeedBypass,
                                            kBatch,
                                            kGeneratePrivateIds,
-                                           kOneSystem,
                                            kPasswordFile,
                                            kAsClosed,
                                            kNoTopLevelParams,

@@ -3,7 +3,9 @@
 
 import hashlib
 import json
+import os
 import pathlib
+import shutil
 import tarfile
 import unittest
 
@@ -38,7 +40,7 @@ class AssembleTest(ProgramTest):
             with self.subTest(name):
                 self.root = self.fresh_folder()
                 self.write(case.files())
-                answer = self.assemble()
+                answer = self.assemble("raw", "--dtype", case.dtype)
                 self.assertEqual(f"{case.model}/{case.scenario}/{case.test}" not in answer["missing"], case.passes)
                 self.assertEqual(len(answer["left_out"]), int(not case.passes))
                 findings = [each for each in answer["audit"]["findings"] if each["rule"] == "compliance-test"]
@@ -118,6 +120,58 @@ class AssembleTest(ProgramTest):
         answer = self.assemble()
         self.assertEqual([each["scenario"] for each in answer["audit"]["results"] if each["derived"]], ["MultiStream"])
         self.assertEqual(answer["missing"], [f"resnet/Offline/{kind}" for kind in ("accuracy", "TEST01", "TEST04")])
+
+    def outdated(self):
+        findings = [each for each in self.assemble()["audit"]["findings"] if each["rule"] == "run-mismatch"]
+        return sorted(each["file"].split("/box/")[1].strip("/") for each in findings if each["severity"] == "error")
+
+    def test_what_rests_on_a_replaced_run_fails_until_it_is_removed(self):
+        self.describe("edge")
+        self.write(made.measurements("raw"))
+        for kind in ("performance", "accuracy", "TEST01", "TEST04"):
+            self.write(made.raw_run(f"raw/{kind}", "resnet", "SingleStream", kind, *SAME))
+        self.assertEqual(self.outdated(), [])
+        results = self.root / RESULTS / "resnet"
+        shutil.rmtree(results / "SingleStream/performance")
+        self.write(made.raw_run("raw/new", "resnet", "SingleStream", "performance", early_stopping_latency_ss=1.99e6))
+        outdated = self.outdated()
+        expected = ["MultiStream", "Offline", "SingleStream/TEST01", "SingleStream/TEST04"]
+        self.assertEqual(outdated, ["resnet/" + each for each in expected])
+        for each in expected:
+            shutil.rmtree(results / each)
+        self.assertEqual(self.assemble()["verdict"], "pass")
+        self.write(made.raw_run("raw/measured", "resnet", "Offline", "performance"))
+        self.assertEqual(self.outdated(), ["resnet/Offline"])
+
+    def test_a_score_of_another_log_is_not_taken(self):
+        self.write(whisper())
+        score = self.root / "raw/b/accuracy.txt"
+        os.utime(score, (1e9, 1e9))
+        self.assertIn("older than the run", self.causes(self.assemble()))
+        score.write_text(score.read_text() + f"hash={'0' * 64}\n")
+        self.assertIn("hash of another log", self.causes(self.assemble()))
+
+    def test_an_accuracy_log_that_is_cut_off_is_not_hashed(self):
+        self.write(whisper())
+        log = self.root / "raw/b/mlperf_log_accuracy.json"
+        log.write_text(log.read_text().rstrip("]\n"))
+        self.assertIn("whisper/Offline/accuracy", self.assemble()["missing"])
+
+    def test_advice_on_all_bytes_is_given_each_time(self):
+        self.write(CASES["another later byte"].files())
+        for _ in range(2):
+            self.assertIn("first bytes agree", json.dumps(self.assemble()["audit"]["findings"]))
+
+    def test_two_systems_do_not_make_one_result(self):
+        two_trees = {path.replace("raw/", f"raw/{box}/"): lines for box in "xy" for path, lines in whisper().items()}
+        two_names = whisper() | made.raw_run("raw/d", "whisper", "Offline", "performance", sut_name="Other")
+        for files in (two_trees, two_names):
+            self.root = self.fresh_folder()
+            self.write(files)
+            done = self.mlcomply("assemble", "--out", "up/closed/Org", "--system", "box", "raw")
+            self.assertEqual((done.returncode, "two systems" in done.stderr), (2, True), done.stderr)
+            self.assertFalse((self.root / "up").exists())
+            self.assertEqual(len(self.assemble("raw", "--one-system")["logs"]), 3)
 
     def test_interactive_is_told_from_server_by_its_limits(self):
         limits = {"requested_server_ttft_latency": 450_000_000, "requested_server_tpot_latency": 40_000_000}

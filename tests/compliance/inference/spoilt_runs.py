@@ -33,6 +33,7 @@ class Case:
     changes: dict[str, Any] = field(default_factory=dict)
     score: float = 0
     advised: bool = False
+    dtype: str = "int32"
 
     @property
     def model(self) -> str:
@@ -71,7 +72,8 @@ CASES = {
     ),
     "a stream that gains 25%": Case("TEST04", False, [], "SingleStream", {"early_stopping_latency_ss": 1_600_000}),
     "whole answers": Case("TEST06", True, [answer(5, 6, 2), answer(2, 2)]),
-    "tokens of 64 bits": Case("TEST06", True, [answer(5, 6, 2, form="q")]),
+    "tokens of 64 bits": Case("TEST06", True, [answer(5, 6, 2, form="q")], dtype="int64"),
+    "a doubled count": Case("TEST06", False, [answer(5, 6, token_count=4)]),
     "two EOS tokens": Case("TEST06", False, [answer(5, 2, 2)]),
     "another first token": Case("TEST06", False, [answer(5, 6, token_data=tokens(4))]),
     "no first token": Case("TEST06", False, [answer(5, 6, token_data=None)]),

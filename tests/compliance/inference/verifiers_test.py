@@ -33,14 +33,13 @@ def commands_of(case):
 
     verify = ["run_verification.py", "-c", "raw/test", "-o", "out"]
     config = ["--audit-config", SCRIPTS / case.test / "gpt-oss-120b/audit.config"]
-    wide = any(len(each["data"]) == 8 * each.get("token_count", -1) for each in case.entries)
     return {
         "TEST01": [
             compare("verify_accuracy.py", "accuracy", "accuracy.json"),
             compare("verify_performance.py", "performance", "detail.txt"),
         ],
         "TEST04": [compare("verify_performance.py", "performance", "summary.txt")],
-        "TEST06": [[*verify, "-s", case.scenario, "-d", "int64" if wide else "int32"]],
+        "TEST06": [[*verify, "-s", case.scenario, "-d", case.dtype]],
         "TEST07": [[*verify, *config, "--accuracy-script", "cat raw/test/accuracy.txt # {accuracy_log}"]],
         "TEST08": [compare("run_verification.py", "accuracy", "accuracy.json")],
         "TEST09": [[*verify, *config]],

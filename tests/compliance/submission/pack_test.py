@@ -137,6 +137,13 @@ class PackTest(FolderTest):
         (self.root / "Org/benchmarks/env.gz").write_bytes(b"PK\3\4")
         self.assertIn("env.gz: it cannot be unpacked here", self.run_program(PACK).err)
 
+    def test_an_archive_with_private_members_is_refused(self):
+        self.write("code/.git/config", "[core]")
+        (self.root / "Org/benchmarks").mkdir(exist_ok=True)
+        with tarfile.open(self.root / "Org/benchmarks/code.tgz", "w:gz") as archive:
+            archive.add(self.root / "code", "code")
+        self.assert_refused(PASSWORD, 2, "code.tgz holds code/.git/")
+
     def test_neither_tars_variables_nor_odd_names_change_the_archive(self):
         for name in ("--exclude=x", "back\\nslash", "new\nline", " space", "*"):
             self.write("Org/benchmarks/" + name, name)

@@ -29,6 +29,11 @@ std::vector<std::pair<std::string, std::string>> MadeUpSecrets() {
           {"OPENAI_API_KEY=sk-proj-" + Repeated("aB1", 48), "an API key"},
           {"export NGC_API_KEY='" + Repeated("aB1", 84), "an API key"},
           {"CI_TOKEN: " + Repeated("0a", 32), "a token"},
+          {"password = '" + Repeated("aB1", 24), "a password"},
+          {R"({"auth": ")" + Repeated("aB1", 32) + "=\"", "a registry's login"},
+          {"docker login -u me -p " + Repeated("aB1", 24), "a registry's login"},
+          {"wandb login " + Repeated("0a", 40), "a Weights & Biases key"},
+          {"Authorization: Bearer " + Repeated("aB1", 30), "a token"},
           {"https://me:s3cr3t@example.org", "a URL with a password"}};
 }
 
@@ -63,6 +68,7 @@ BOOST_AUTO_TEST_CASE(PlaceholdersAndCodeAreNoSecrets) {
                "WANDB_API_KEY=$WANDB_API_KEY", "AWS_SECRET_ACCESS_KEY=" + Repeated("aB1", 30) + "EXAMPLEKEY",
                "https://user:${TOKEN}@example.org", "https://user:password@example.org",
                "http://localhost:8080/a@b", "EOS_TOKEN = 128001", "api_key = read_key_from_file_v1_2_3(path)",
+               "docker login -p $NGC_KEY_1 nvcr.io", "Bearer ${TOKEN}", "wandb login $KEY",
                "if line == '-----BEGIN PRIVATE KEY-----':", ""}) {
     BOOST_TEST(SecretIn({text}) == "none", text);
   }

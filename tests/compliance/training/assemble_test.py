@@ -227,6 +227,13 @@ class AssembleTest(FolderTest):
         self.assertEqual(set(self.reasons(self.judge(ASSEMBLE)).values()), {"duplicate"})
         self.assertEqual(self.contents("Org/results"), {f"{RESULT}/result_{i}.txt": job(llama(i)) for i in range(10)})
 
+    def test_a_placed_copy_that_lacks_records_is_named(self):
+        self.write_jobs(range(10))
+        self.write(f"{RESULT}/result_0.txt", job(llama(0), -3))
+        findings = self.judge(ASSEMBLE)["audit"]["findings"]
+        named = [each["file"] for each in findings if each["rule"] == "run-mismatch"]
+        self.assertEqual(named, [f"{RESULT}/result_0.txt"])
+
     def test_an_output_with_several_runs_is_cut_and_loses_no_line(self):
         trials = [f"Beginning trial {i + 1} of 10\n".encode() + job(llama(i)) + b"saving\r\xff\n" for i in range(10)]
         for folder, pack in (("plain", bytes), ("packed", gzip.compress)):
