@@ -174,6 +174,9 @@ struct Section {
   int depth() const { return benchmark.empty() ? static_cast<int>(!division.empty()) : 2; }
 };
 
+// What a benchmark's logs count in the metadata epoch_num.
+enum class EpochUnit : uint8_t { kEpochs, kSamples, kTokens };
+
 // What a rule file says besides its rules.
 struct RuleFileHead {
   std::string benchmark{};  // Empty for the rules common to a round.
@@ -181,6 +184,7 @@ struct RuleFileHead {
   int runs = 0;            // How many make a result.
   int trimmed = 1;         // How many of the fastest, and of the slowest, the score leaves out.
   std::string progress{};  // The metadata that says how far a run has come.
+  EpochUnit epoch_unit = EpochUnit::kEpochs;
   // The end of the month in which a round was published, in milliseconds since 1970.
   std::vector<std::pair<Ruleset, double>> published{};
   std::string file{};  // Its path, if it was added to a book.

@@ -19,10 +19,12 @@ void RefuseOtherScoring(const RuleFileHead& added, const RuleBook& book) {
     const std::string progress = first->progress.empty() ? "epoch_num" : first->progress;
     if ((added.runs != 0 && added.runs != first->runs) ||
         (added.trimmed != 1 && added.trimmed != first->trimmed) ||
-        (!added.progress.empty() && added.progress != progress))
-      throw Error(
-          added.file + ": " + (first->file.empty() ? "the built-in rules" : "the rules of " + first->file) +
-          " already say how " + added.benchmark + " is scored; leave out 'runs', 'trimmed' and 'progress'");
+        (!added.progress.empty() && added.progress != progress) ||
+        (added.epoch_unit != EpochUnit::kEpochs && added.epoch_unit != first->epoch_unit))
+      throw Error(added.file + ": " +
+                  (first->file.empty() ? "the built-in rules" : "the rules of " + first->file) +
+                  " already say how " + added.benchmark +
+                  " is scored; leave out 'runs', 'trimmed', 'progress' and 'epoch_unit'");
   }
 }
 

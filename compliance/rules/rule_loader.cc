@@ -186,6 +186,9 @@ RuleFileHead ReadHead(YamlNode root) {
   fields.Read("runs", head.runs, [](YamlNode node) { return ReadCount(node, 1000); });
   fields.Read("trimmed", head.trimmed, [](YamlNode node) { return ReadCount(node, 100); });
   fields.Read("progress", head.progress, ReadText);
+  fields.Read("epoch_unit", head.epoch_unit, [](YamlNode node) {
+    return static_cast<EpochUnit>(ReadChoice(node, {"epochs", "samples", "tokens"}));
+  });
   fields.Read("published", head.published, ReadMonths);
   for (const char* section : {"rules", "closed", "open"}) fields.Take(section);
   fields.RefuseOthers();

@@ -2,6 +2,7 @@ benchmark: bert
 rounds: 0.7.0..5.0.0
 runs: 10
 progress: epoch_num
+epoch_unit: samples
 
 rules:
   - {key: eval_accuracy, count: at-least-once, has: metadata.epoch_num}

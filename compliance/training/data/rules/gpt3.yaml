@@ -2,6 +2,7 @@ benchmark: gpt3
 rounds: 3.0.0..4.1.0
 runs: 3
 progress: epoch_num
+epoch_unit: tokens
 
 rules:
   - {key: eval_accuracy, count: at-least-once, has: metadata.epoch_num, target: {above: 2.6, max: 2.69}}
@@ -22,7 +23,6 @@ closed:
     rules:
       - {key: opt_weight_decay, equals: 0.1}
       - {key: dropout, equals: 0}
-  # Progress is counted in tokens.
   - key: eval_accuracy
     advice: eval-schedule
     schedule:
