@@ -57,6 +57,7 @@ cc_library(
         "//compliance/render",
         "//compliance/render/training",
         "//compliance/suite",
+        "//compliance/training/log",
         "//logger",
         "//logger:event",
         "//logger:rank",

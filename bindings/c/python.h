@@ -18,4 +18,7 @@ int mlcomply_python_fail(const char* cause);
 
 // What MLCOMPLY_BY_KEY stands for.
 int32_t mlcomply_python_kind_of(const char* key);
+
+// PreviewRun, in the manner of mlcomply_plan. The options are usage, ruleset, rules and values.
+int mlcomply_python_preview(const char* benchmark, const char* options_json, char** json);
 }

@@ -1,13 +1,17 @@
+#include <array>
+#include <chrono>
 #include <cstdlib>
 #include <cstring>
 
 #include "base/text/strings.h"
 #include "bindings/c/flags.h"
+#include "bindings/c/python.h"
 #include "compliance/commands/command_table.h"
 #include "compliance/commands/execute.h"
 #include "compliance/live/live_check.h"
 #include "compliance/render/formats.h"
 #include "compliance/suite/json_values.h"
+#include "compliance/training/log/preview.h"
 #include "probes/diff/diff.h"
 
 using namespace mlcomply;
@@ -141,6 +145,30 @@ int mlcomply_diff(const char* a, const char* b, const char* options_json, char**
     return equal ? Status() : Status::Failure(RenderText(report));
   });
   return equal ? code : MLCOMPLY_DIFFERENT;
+}
+
+int mlcomply_python_preview(const char* benchmark, const char* options_json, char** json) {
+  if (json != nullptr) *json = nullptr;
+  return Guarded([&] {
+    static constexpr std::array kEpochUnits = {"epochs", "samples", "tokens"};
+    Flags flags(options_json);
+    const Checker checker({.usage = flags.Take<std::string>("usage"),
+                           .ruleset = flags.Take<std::string>("ruleset"),
+                           .rules = flags.TakeTexts("rules")});
+    const auto values = flags.Take<Value::Object>("values");
+    flags.Finish();
+    const std::chrono::duration<double, std::milli> now = std::chrono::system_clock::now().time_since_epoch();
+    const Preview preview = PreviewRun(checker, &Required(benchmark, "the benchmark"), values, now.count());
+    HandOver(RenderJsonLine(
+                 {{"usage", ToString(preview.ruleset.usage)},
+                  {"ruleset", ToString(preview.ruleset.round)},
+                  {"progress", preview.progress},
+                  {"epoch_unit", kEpochUnits[static_cast<size_t>(preview.epoch_unit)]},
+                  {"missing_keys", ToArray(preview.missing_keys)},
+                  {"target_reached", preview.target_reached ? Value(*preview.target_reached) : Value()}}),
+             json);
+    return Status();
+  });
 }
 
 void mlcomply_free(char* json) { std::free(json); }

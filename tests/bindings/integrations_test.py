@@ -210,6 +210,38 @@ def test_earlier_rounds_accept_the_blocks(path, ruleset):
     assert mlcomply.check(path, ruleset=ruleset).passed
 
 
+def test_a_benchmark_whose_quality_is_not_one_number_has_no_target():
+    assert Rules("stable_diffusion", None, "5.0.0", None).reached({}, 0.5) is None
+
+
+@pytest.mark.parametrize(
+    ("benchmark", "ruleset", "quality", "expected"),
+    [("bert", "5.0.0", 0.73, 16), ("gpt3", "4.1.0", 2.65, 16 * 2048), ("rgat", "5.1.0", 0.73, 0.25)],
+)
+def test_epoch_num_is_in_the_unit_of_the_convergence_test(path, benchmark, ruleset, quality, expected):
+    given = Options(benchmark, file=path, ruleset=ruleset, settings={"max_sequence_length": 2048})
+    train(given, Rank0(path), losses=(0.1, quality))
+    assert mlcomply.show(path, ruleset=ruleset).json["progress"] == expected
+    assert records(path)[-1]["metadata"]["epoch_num"] == expected
+
+
+def test_a_value_is_repeated_under_another_key_only_where_the_rules_ask(path):
+    observed = OBSERVED | {"opt_learning_rate_warmup_steps": 7}
+    train(Options("bert", file=path, ruleset="5.0.0"), Rank0(path), observed=observed)
+    assert [first_values(path)[key] for key in ("num_warmup_steps", "start_warmup_step")] == [7, 0]
+    train(options(path, if_exists="overwrite"), Rank0(path), observed=observed)
+    assert "num_warmup_steps" not in keys(path)
+
+
+def test_progress_and_an_evaluation_that_cannot_be_counted_are_said_at_the_start(path, capfd):
+    run = Run(options(path), Rank0(path), DataLayout(None, None, None).progress(0, 0))
+    run.start(lambda: OBSERVED | {"eval_samples": None})
+    said = capfd.readouterr().err
+    run.abandon()
+    assert 'settings={"eval_samples": ...}' in said
+    assert "the convergence test of llama2_70b_lora reads samples_count" in said
+
+
 def test_rounds_that_count_blocks_in_epochs_are_refused():
     with pytest.raises(mlcomply.Error, match="from 3.1.0 on"):
         Rules("resnet", None, "3.0.0", None)
@@ -219,6 +251,7 @@ def test_progress_counts_a_short_last_batch_and_a_shortened_epoch():
     assert DataLayout(8, 6, 44).progress(7, 7) == {"samples_count": 52, "epoch_num": 7 / 6, "step_num": 7}
     assert DataLayout(8, 5, 44).progress(5, 5) == {"samples_count": 40, "epoch_num": 1, "step_num": 5}
     assert DataLayout(8, 2, 64).progress(2, 4) == {"samples_count": 32, "epoch_num": 0.5, "step_num": 2}
+    assert DataLayout(8, None, 44).after_stream_ended(6).progress(7, 7)["samples_count"] == 52
     assert DataLayout(None, None, None).progress(2, 4) == {"step_num": 2}
 
 

@@ -19,7 +19,7 @@ def passing_log(run, folder, rules):
 
 @pytest.mark.parametrize("ranks", [1, 2])
 def test_the_trainer_fine_tunes_a_real_model(tmp_path, ranks):
-    run = python(tmp_path, EXAMPLES / "trainer_lora.py", "--seed=1234", ranks=ranks)
+    run = python(tmp_path, EXAMPLES / "trainer_lora.py", "--seed=1234", under="torchrun" if ranks > 1 else "python")
     log = passing_log(run, tmp_path, "python_docs.yaml")
     *earlier, last = log["eval_accuracy"]
     assert last <= 3.9 < min(earlier)

@@ -2,13 +2,14 @@
 
 import math
 import sys
+import time
 
 import lightning
 import mlcomply
 import pytest
 import torch
 from lightning.pytorch.callbacks import ModelCheckpoint
-from logs import LAYOUT, Log, python
+from logs import LAYOUT, Log, Timed, python
 from mlcomply.integrations.lightning import ComplianceCallback
 from torch.utils.data import DataLoader
 
@@ -54,13 +55,26 @@ class Bigrams(lightning.LightningModule):
         return [optimizer], [{"scheduler": scheduler, "interval": "step"}]
 
 
+class Stream(torch.utils.data.IterableDataset):
+    def __init__(self, samples):
+        self.samples = samples
+
+    def __iter__(self):
+        return iter(self.samples)
+
+
+class SizedStream(Stream):
+    def __len__(self):
+        return len(self.samples)
+
+
 def callback(path, **options):
     usual = {"ruleset": RULESET, "org": "test", "platform": "cpu", "cache_clear": False, "loss_every_n": 1}
     settings = {"max_sequence_length": LENGTH, **LAYOUT}
     return ComplianceCallback("llama31_8b", file=path, **usual | {"settings": settings} | options)
 
 
-def fit(*callbacks, module=None, checkpoint=None, **options):
+def fit(*callbacks, module=None, checkpoint=None, train=None, test=None, **options):
     usual = {
         "accelerator": "cpu",
         "max_steps": STEPS,
@@ -75,7 +89,9 @@ def fit(*callbacks, module=None, checkpoint=None, **options):
     }
     lightning.seed_everything(7)
     trainer = lightning.Trainer(callbacks=list(callbacks), **usual | options)
-    trainer.fit(module or Bigrams(), DataLoader(range(400), 4), DataLoader(range(1024), 256), ckpt_path=checkpoint)
+    train = DataLoader(range(400), 4) if train is None else train
+    test = DataLoader(range(1024), 256) if test is None else test
+    trainer.fit(module or Bigrams(), train, test, ckpt_path=checkpoint)
     return trainer
 
 
@@ -168,6 +184,58 @@ def test_manual_optimization_needs_the_batch_size(path, capfd):
     assert Log(path).metadata("eval_accuracy", "samples_count")[0] == 32
 
 
+@pytest.mark.parametrize("reader", ["sanity check", "workers", "stream", "estimate"])
+def test_no_data_is_read_before_the_clock_starts(path, reader):
+    class Module(Bigrams):
+        def configure_optimizers(self):
+            assert reader != "estimate" or self.trainer.estimated_stepping_batches
+            return super().configure_optimizers()
+
+    data = Timed(range(1024), path.parent)
+    train = DataLoader(Stream(data) if reader in ("stream", "estimate") else data, 4, num_workers=reader == "workers")
+    options = {} if reader == "sanity check" else {"num_sanity_val_steps": 0}
+    settings = {"max_sequence_length": LENGTH, "train_samples": 1024}
+    fit(callback(path, settings=settings), module=Module(), train=train, test=DataLoader(data, 256), **options)
+    log = Log(path)
+    assert log.time_ms("init_stop") <= log.time_ms("run_start") <= data.first_read_ms()
+    assert (log.errors(ruleset=RULESET), log.passes_official_checker(RULESET)) == (set(), True)
+
+
+def test_a_warm_up_is_not_timed_if_no_data_has_been_read(path):
+    class Module(Bigrams):
+        def on_train_start(self):
+            time.sleep(0.01)
+            self.warm_ms = time.time_ns() // 1_000_000
+
+    module = Module()
+    fit(callback(path), module=module, num_sanity_val_steps=0)
+    assert Log(path).time_ms("run_start") >= module.warm_ms
+
+
+def test_the_short_last_batch_of_a_stream_is_counted_as_it_is(path):
+    settings = {"max_sequence_length": LENGTH, "train_samples": 22}
+    fit(callback(path, settings=settings), train=DataLoader(Stream(range(22)), 4))
+    assert Log(path).metadata("eval_accuracy", "samples_count")[:2] == [22 + 8, 44 + 16]
+
+
+def test_a_norm_that_the_module_may_replace_is_not_logged(path, capfd):
+    class Module(Bigrams):
+        def configure_gradient_clipping(self, optimizer, **_):
+            torch.nn.utils.clip_grad_norm_(self.parameters(), 5.0)
+
+    fit(callback(path), module=Module())
+    assert Log(path)["opt_gradient_clip_norm"] == []
+    assert 'settings={"opt_gradient_clip_norm": ...}' in capfd.readouterr().err
+
+
+def test_the_length_of_one_ranks_stream_is_not_taken_for_the_whole(path):
+    run = python(path.parent, __file__, path, "streams", under="torchrun")
+    assert run.returncode == 0, run.stderr
+    assert 'give it settings={"train_samples": ..., "eval_samples": ...}' in run.stderr
+    log = Log(path)
+    assert (log["train_samples"], log["eval_samples"], log["global_batch_size"]) == ([], [], [16])
+
+
 def test_spawned_ranks_write_one_log(path):
     run = python(path.parent, __file__, path, "spawn")
     assert run.returncode == 0, run.stderr
@@ -176,7 +244,7 @@ def test_spawned_ranks_write_one_log(path):
 
 
 def test_a_metric_of_one_ranks_share_stops_every_rank(path):
-    run = python(path.parent, __file__, path, "unreduced", ranks=2)
+    run = python(path.parent, __file__, path, "unreduced", under="torchrun")
     assert run.returncode == 0, run.stderr
     assert run.stdout.count("val_loss differs between the ranks") == 2
     log = Log(path)
@@ -186,6 +254,9 @@ def test_a_metric_of_one_ranks_share_stops_every_rank(path):
 if __name__ == "__main__":
     if sys.argv[2] == "spawn":
         fit(callback(sys.argv[1]), devices=2, strategy="ddp_spawn")
+    elif sys.argv[2] == "streams":
+        halves = {"train": DataLoader(SizedStream(range(200)), 4), "test": DataLoader(SizedStream(range(512)), 256)}
+        fit(callback(sys.argv[1]), devices=2, strategy="ddp", **halves)
     else:
         with pytest.raises(mlcomply.ComplianceError) as raised:
             fit(callback(sys.argv[1], live_check="abort"), module=Bigrams(sync=False), devices=2, strategy="ddp")

@@ -3,8 +3,9 @@
 import mlcomply
 import pytest
 import torch
-from logs import LAYOUT, Log, python
+from logs import LAYOUT, Log, Timed, python
 from mlcomply.integrations.transformers import ComplianceCallback
+from mlperf_logging.rcp_checker.rcp_checker import read_submission_file
 from peft import LoraConfig, get_peft_model
 from transformers import LlamaConfig, LlamaForCausalLM, Trainer, TrainerCallback, TrainingArguments, set_seed
 
@@ -17,8 +18,11 @@ def samples(count):
 
 
 class Stream(torch.utils.data.IterableDataset):
+    def __init__(self, count=64):
+        self.count = count
+
     def __iter__(self):
-        return iter(samples(64))
+        return iter(samples(self.count))
 
 
 def callback(path, **options):
@@ -151,6 +155,28 @@ def test_streams_need_their_lengths(path):
     log = Log(path)
     assert log.errors(ruleset=RULESET) == set()
     assert (log["global_batch_size"], log.metadata("eval_accuracy", "epoch_num")[0]) == ([8], 0.5)
+
+
+def test_the_short_last_step_of_a_stream_is_counted_as_it_is(path):
+    trainer(path.parent, callback(path, settings={"train_samples": 28}), own={"train_dataset": Stream(28)}).train()
+    assert Log(path).metadata("eval_accuracy", "samples_count")[:2] == [28, 56]
+
+
+def test_samples_that_the_evaluation_drops_are_not_counted(path):
+    trainer(path.parent, callback(path), dataloader_drop_last=True, per_device_eval_batch_size=4, max_steps=4).train()
+    assert Log(path)["eval_samples"] == [8]
+
+
+def test_an_evaluation_at_the_start_is_timed(path):
+    data = Timed(samples(10), path.parent)
+    trainer(path.parent, callback(path), own={"eval_dataset": data}, eval_on_start=True, max_steps=4).train()
+    assert Log(path).time_ms("run_start") <= data.first_read_ms()
+
+
+def test_the_official_convergence_test_reads_samples_from_a_log_of_bert(path):
+    compliance = ComplianceCallback("bert", ruleset="5.0.0", file=path, target=lambda loss: True)
+    trainer(path.parent, compliance).train()
+    assert read_submission_file(path, "5.0.0", False)[:3] == (0, 32, 8)
 
 
 class Crash(TrainerCallback):

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
-from mlcomply.integrations._schedule import curve_of, describe
+from mlcomply.integrations import _deepspeed
+from mlcomply.integrations._schedule import Schedule, as_number, curve_of, describe
 
 # For each algorithm, the log's key for each entry of a parameter group.
 _KEYS: dict[str, dict[str, tuple[str, ...]]] = {
@@ -35,6 +36,9 @@ _KEYS: dict[str, dict[str, tuple[str, ...]]] = {
 }
 _OTHER_KEYS: dict[str, tuple[str, ...]] = {"momentum": ("opt_momentum",), "weight_decay": ("opt_weight_decay",)}
 
+# These parts of a class's name say where the state is kept or how precisely, and not what the algorithm is.
+_IMPLEMENTATION = re.compile("^(_|fused|distributedfused|deepspeedcpu|reflowcpu|paged)|([0-9]+bit|fp8)$")
+
 
 def _one_or_all(values: Iterable[Any]) -> Any:
     """The value on which all agree, or else the list of the different ones. None if there is none."""
@@ -42,31 +46,52 @@ def _one_or_all(values: Iterable[Any]) -> Any:
     return different[0] if len(different) == 1 else different or None
 
 
+def _unwrapped(optimizer: Any) -> Any:
+    # Accelerate, Lightning and DeepSpeed wrap it as `optimizer`, and ZeroRedundancyOptimizer as `optim`.
+    while inner := getattr(optimizer, "optimizer", None) or getattr(optimizer, "optim", None):
+        optimizer = inner
+    return optimizer
+
+
 def _trained_groups(optimizer: Any) -> dict[int, dict[str, Any]]:
     """By index. A sharded optimizer may hold no parameter of a group on this rank, and then all groups count."""
+    if hasattr(_unwrapped(optimizer), "optimizer_dict"):
+        return {}  # The Trainer's stand-in for layer-wise optimizers has a group that nothing uses.
     groups = dict(enumerate(optimizer.param_groups))
     trained = {index: group for index, group in groups.items() if any(each.requires_grad for each in group["params"])}
     return trained or groups
 
 
+def _is_from_bitsandbytes(optimizer: Any) -> bool:
+    return type(optimizer).__module__.startswith("bitsandbytes.")
+
+
 def _name(optimizer: Any) -> str:
-    # Accelerate, Lightning and DeepSpeed wrap it as `optimizer`, and ZeroRedundancyOptimizer as `optim`.
-    while inner := getattr(optimizer, "optimizer", None) or getattr(optimizer, "optim", None):
-        optimizer = inner
-    name = re.sub("^(fused|deepspeedcpu|distributedfused)", "", type(optimizer).__name__.lower())
-    decoupled = getattr(optimizer, "adam_w_mode", False) or optimizer.param_groups[0].get("decoupled_weight_decay")
+    # Layer-wise optimizers and torchao's offloading keep one optimizer for each parameter.
+    if parts := getattr(optimizer, "optimizer_dict", None) or getattr(optimizer, "optim_dict", None):
+        return _name(next(iter(parts.values())))
+    name = _IMPLEMENTATION.sub("", type(optimizer).__name__.lower())
+    groups = optimizer.param_groups
+    decoupled = (
+        getattr(optimizer, "adam_w_mode", False)
+        or groups[0].get("decoupled_weight_decay")
+        # There, Adam and AdamW share a kernel, and it decays as AdamW does.
+        or (_is_from_bitsandbytes(optimizer) and any(group.get("weight_decay") for group in groups))
+    )
     return "adamw" if name == "adam" and decoupled else name
 
 
 def of_optimizer(optimizer: Any) -> dict[str, Any]:
     """All but the learning rate."""
-    name = _name(optimizer)
-    groups = _trained_groups(optimizer).values()
+    name = _name(_unwrapped(optimizer))
+    groups = list(_trained_groups(optimizer).values())
+    if name == "sgd" and _is_from_bitsandbytes(_unwrapped(optimizer)):
+        groups = [{**group, "momentum": group["betas"][0]} for group in groups]
     found: dict[str, Any] = {"opt_name": name}
     for entry, keys in _KEYS.get(name, _OTHER_KEYS).items():
         for index, key in enumerate(keys):
             holders = [group for group in groups if entry in group]
-            values = [float(group[entry][index] if len(keys) > 1 else group[entry]) for group in holders]
+            values = [as_number(group[entry][index] if len(keys) > 1 else group[entry]) for group in holders]
             if entry == "weight_decay":
                 # Biases and norms are exempt in a group of their own.
                 values = [value for value in values if value] or values
@@ -77,14 +102,14 @@ def of_optimizer(optimizer: Any) -> dict[str, Any]:
 
 
 def current_rate(optimizer: Any) -> Any:
-    """Of the first group that trains. It may be a tensor."""
-    return next(iter(_trained_groups(optimizer).values()))["lr"]
+    """Of the first group that trains. It may be a tensor, or None if it cannot be seen."""
+    return next((group["lr"] for group in _trained_groups(optimizer).values()), None)
 
 
 def _base_rate(scheduler: Any, index: int, group: dict[str, Any]) -> float | None:
     rate = scheduler.base_lrs[index] if hasattr(scheduler, "base_lrs") else group.get("initial_lr")
     rate = group.get("max_lr", rate)
-    return None if rate is None else float(rate)
+    return None if rate is None else as_number(rate)
 
 
 def of_scheduler(
@@ -93,7 +118,9 @@ def of_scheduler(
     """The learning rate and its schedule. The scheduler advances once in each `unit`; None if that is not known."""
     groups = _trained_groups(optimizer)
     if scheduler is None or type(scheduler).__name__ == "ReduceLROnPlateau":
-        return {"opt_base_learning_rate": _one_or_all(float(group["lr"]) for group in groups.values())}
+        return {"opt_base_learning_rate": _one_or_all(as_number(group["lr"]) for group in groups.values())}
+    if declared := [each for index in groups if (each := _deepspeed.schedule_of(scheduler, index))]:
+        return _of_schedules(declared, [each.peak for each in declared], unit, run_length)
     # Groups with one base rate and one function share a curve, and following a curve takes up to a second.
     described = {}
     by_function = type(scheduler).__name__ == "LambdaLR"
@@ -113,6 +140,13 @@ def of_scheduler(
     bases = [_base_rate(scheduler, index, group) for index, group in groups.items()]
     if len(schedules) < len(groups):
         return {} if None in bases else {"opt_base_learning_rate": _one_or_all(bases)}
+    return _of_schedules(schedules, bases, unit, run_length)
+
+
+def _of_schedules(
+    schedules: Sequence[Schedule], bases: Sequence[float | None], unit: str | None, run_length: int | None
+) -> dict[str, Any]:
+    """There is one schedule and one base rate for each group."""
 
     def of_all(field: str) -> Any:
         return _one_or_all(getattr(each, field) for each in schedules)

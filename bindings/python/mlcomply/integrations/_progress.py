@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,10 @@ class DataLayout:
         elif self.batches_per_epoch:
             found["epoch_num"] = batches / self.batches_per_epoch
         return {**found, "step_num": step}
+
+    def after_stream_ended(self, batches: int) -> DataLayout:
+        """A stream without a length shows how long its epochs are when the first one ends."""
+        return replace(self, batches_per_epoch=self.batches_per_epoch or batches)
 
     def _epoch_is_whole(self) -> bool:
         """Whether the framework's epoch is the data set, give or take a last batch."""

@@ -23,13 +23,16 @@ class Ranks(Protocol):
     def gather(self, value: Any) -> list[Any]:
         """Every rank's value. It is a barrier, which each rank reaches after its device has finished."""
 
+    def mean(self, value: Any) -> Any:
+        """The mean of a scalar tensor over the ranks that have one. It is None on the others. It waits for no GPU."""
+
 
 def _agree(one: float, other: float) -> bool:
     return math.isclose(one, other, rel_tol=1e-6) or (math.isnan(one) and math.isnan(other))
 
 
 class Run:
-    """Every rank makes the same calls. Rank 0 alone logs. Only `begin_step` and `log_number` wait for nothing."""
+    """Every rank makes the same calls. Rank 0 alone logs. Within a step, no call waits for a GPU."""
 
     # The Trainer tells no callback of an exception, so a run may be left open.
     _unfinished: Run | None = None
@@ -43,15 +46,18 @@ class Run:
         self.progress = progress  # The caller keeps it up to date.
         self.running = False
 
-    def start(self, observe: Callable[[], Mapping[str, object]]) -> None:
-        """Opens the log and starts the clock. `observe` gives the settings, with None for those that it cannot see."""
+    def start(self, observe: Callable[[], Mapping[str, object]], time_ms: int | None = None) -> None:
+        """Opens the log and starts the clock. `observe` gives the settings, with None for those that it cannot see.
+
+        If data has been read already, `time_ms` is a moment before that, and the clock runs from there.
+        """
         if Run._unfinished is not None:
             Run._unfinished.abandon()
         if not self._options.enabled or not self._on_rank_0(lambda: self._initialise(observe)):
             return
         self._open, Run._unfinished = True, self
         atexit.register(self.abandon)
-        self._with_log(lambda log: log.start())
+        self._with_log(lambda log: log.start(time_ms))
         self.running = True
 
     def _initialise(self, observe: Callable[[], Mapping[str, object]]) -> bool:
@@ -59,7 +65,7 @@ class Run:
             say("nothing is logged, as the callback names no benchmark and no ScopedLogger is open")
             return False
         self._log = RunLog(self._options)
-        self._log.initialise(observe(), int(self.progress["step_num"]))
+        self._log.initialise(observe(), self.progress)
         return True
 
     def say_once(self, message: str) -> None:
@@ -73,18 +79,22 @@ class Run:
                 self._log.begin_block(self.progress)
 
     def logs_step(self, step: int) -> bool:
-        """Whether this rank logs the loss of that step."""
+        """Whether the loss and the learning rate of that step are logged. All ranks give the same answer."""
         every = self._options.loss_every_n
-        return self.running and self._log is not None and every > 0 and step % every == 0
+        return self.running and every > 0 and step % every == 0
 
     def log_number(self, key: str, value: Any, step: int) -> None:
-        """A tensor is not waited for."""
-        if not hasattr(value, "device"):
-            log_step(key, value, step)
-        elif value.device.type in ("cpu", "cuda"):
+        """A tensor is not waited for, and None is not logged."""
+        if self._log is None or value is None:
+            return
+        if hasattr(value, "device"):
             log_deferred(key, value, step)
         else:
-            self.say_once(f"{key} is not logged, as a value on {value.device.type} cannot be read without waiting")
+            log_step(key, value, step)
+
+    def log_loss(self, loss: Any, step: int) -> None:
+        """Logs the mean over the ranks. A rank without a loss gives None."""
+        self.log_number("train_loss", self._ranks.mean(loss), step)
 
     def observe(self, observe: Callable[[], Mapping[str, object]]) -> None:
         """Logs the settings that have changed since the start."""

@@ -81,8 +81,9 @@ class RunLog:
             raise ComplianceError(message)
         self.say_once(message)
 
-    def initialise(self, observed: Mapping[str, object], step: int) -> None:
+    def initialise(self, observed: Mapping[str, object], progress: Progress) -> None:
         """Logs all that precedes init_stop, except what the log holds already."""
+        step = int(progress["step_num"])
         continues = "run_start" in self._logged
         if "run_stop" in self._logged or (continues and self._owns_guard and step == 0):
             raise Error(f"{self._guard.file} already holds a run; give each run a file of its own")
@@ -96,6 +97,7 @@ class RunLog:
         if "init_start" not in self._logged:
             self._log_setting("init_start", None, self._options.created_ms)
         self.observe(observed)
+        self.observe(self._synonyms_asked_for(observed))
         if not continues:
             self.observe({"init_checkpoint_step": step})
             if step:
@@ -105,12 +107,29 @@ class RunLog:
             if observed.get(key) is None and key not in ("eval_samples", "init_checkpoint_step"):
                 self._log_setting(key, value)
         per_step = {"train_loss", "opt_learning_rate"} if self._options.loss_every_n else set()
-        self._report_missing(later={"eval_samples", *per_step})
+        # A caller that has seen the evaluation's data names eval_samples, even if it has found no value.
+        unseen = {"eval_samples"} - {key for key, value in observed.items() if value is None}
+        self._report_missing(later=unseen | per_step)
+        if self._rules.progress_key not in self._metadata(progress):
+            say(
+                f"the convergence test of {self._rules.benchmark} reads {self._rules.progress_key}, which the "
+                "callback cannot count; give it the batch size and the data's size in settings="
+            )
         if self._options.target is None and self._rules.reached(self._settings(), 0) is None:
             say(
                 f"the rules of {self._rules.benchmark} give no target for eval_accuracy, so the run will end as "
                 "aborted; give the callback a target="
             )
+
+    def _synonyms_asked_for(self, observed: Mapping[str, object]) -> dict[str, object]:
+        """Some benchmarks want an observed value under a key of their own."""
+        warmup = observed.get("opt_learning_rate_warmup_steps")
+        synonyms = {
+            "num_warmup_steps": warmup,
+            "start_warmup_step": None if warmup is None else 0,  # No other warm-up is recognised.
+            "opt_weight_decay": observed.get("opt_lamb_weight_decay_rate"),
+        }
+        return {key: synonyms[key] for key in self._rules.missing_keys(self._settings()) if key in synonyms}
 
     def observe(self, observed: Mapping[str, object]) -> None:
         """Logs the values that are new. One that has changed is logged again, which the check then reports."""
@@ -149,15 +168,25 @@ class RunLog:
             f"give it {', '.join(arguments)}"
         )
 
-    def start(self) -> None:
+    def _metadata(self, progress: Progress) -> Progress:
+        """The progress, with epoch_num in the unit of the benchmark's convergence test."""
+        if self._rules.epoch_unit == "epochs":
+            return progress
+        metadata = {key: value for key, value in progress.items() if key != "epoch_num"}
+        per_sample = 1 if self._rules.epoch_unit == "samples" else self._logged.get("max_sequence_length")
+        if "samples_count" in progress and isinstance(per_sample, int):
+            metadata["epoch_num"] = progress["samples_count"] * per_sample
+        return metadata
+
+    def start(self, time_ms: int | None) -> None:
         for key in ("init_stop", "run_start"):
             if key not in self._logged:
-                self._log_setting(key, None)
+                self._log_setting(key, None, time_ms)
         self._running = self._guard.running = True
 
     def begin_block(self, progress: Progress) -> None:
         self._in_block = True
-        log("block_start", metadata=progress)
+        log("block_start", metadata=self._metadata(progress))
 
     def begin_evaluation(self, progress: Progress, samples: int | None, time_ms: int | None) -> None:
         self.observe({"eval_samples": samples})
@@ -168,14 +197,14 @@ class RunLog:
                 self.refuse('the evaluation data has no length; give the callback settings={"eval_samples": ...}')
         self._end_intervals(progress, time_ms)
         self._in_evaluation = True
-        log("eval_start", metadata=progress, time_ms=time_ms)
+        log("eval_start", metadata=self._metadata(progress), time_ms=time_ms)
 
     def end_evaluation(self, progress: Progress, quality: float | None) -> bool:
         """Whether the target is reached. The run has then stopped."""
         self._end_intervals(progress)
         if quality is None:
             return False
-        log("eval_accuracy", quality, progress)
+        log("eval_accuracy", quality, self._metadata(progress))
         target = self._options.target
         reached = bool(target(quality) if target else self._rules.reached(self._settings(), quality))
         if reached:
@@ -185,15 +214,15 @@ class RunLog:
     def _end_intervals(self, progress: Progress, time_ms: int | None = None) -> None:
         if self._in_block:
             self._in_block = False
-            log("block_stop", metadata=progress, time_ms=time_ms)
+            log("block_stop", metadata=self._metadata(progress), time_ms=time_ms)
         if self._in_evaluation:
             self._in_evaluation = False
-            log("eval_stop", metadata=progress, time_ms=time_ms)
+            log("eval_stop", metadata=self._metadata(progress), time_ms=time_ms)
 
     def _stop(self, progress: Progress, status: str) -> None:
         self._running = False
         self._end_intervals(progress)
-        log("run_stop", metadata={"status": status, **progress})
+        log("run_stop", metadata={"status": status, **self._metadata(progress)})
 
     def close(self, progress: Progress, error: BaseException | None) -> None:
         """Ends a run that has not reached its target as aborted. A failed log does not hide `error`."""

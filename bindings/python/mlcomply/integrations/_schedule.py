@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import bisect
 import math
+import struct
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -21,13 +22,23 @@ _DECAYS: dict[str, Callable[[float], float]] = {
 
 @dataclass(frozen=True)
 class Schedule:
-    """A linear warm-up to `peak`, and then a decay to `end`. A constant rate has no decay steps."""
+    """A warm-up to `peak`, and then a decay to `end`. A constant rate has no decay steps."""
 
     name: str
     peak: float
     end: float
     warmup_steps: int
     decay_steps: int
+
+
+def as_number(setting: Any) -> float:
+    """A tensor of 32 bits gives the shortest decimal that it is the rounding of, since that is what was set."""
+    number = float(setting)
+    if str(getattr(setting, "dtype", "")).endswith("float32"):
+        for digits in range(1, 10):
+            if struct.pack("f", short := float(f"{number:.{digits}g}")) == struct.pack("f", number):
+                return short
+    return number
 
 
 def curve_of(scheduler: Any, group: int) -> Curve | None:
@@ -47,7 +58,7 @@ def curve_of(scheduler: Any, group: int) -> Curve | None:
     formula = _FORMULAS.get(kind.__name__)
     if formula is None:
         return None
-    base = float(scheduler.base_lrs[group])
+    base = as_number(scheduler.base_lrs[group])
     return lambda step: float(formula(scheduler, group, base, step))
 
 

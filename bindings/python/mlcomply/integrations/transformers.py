@@ -9,31 +9,24 @@ import torch
 from transformers import TrainerCallback
 
 from mlcomply._guard import now_ms
-from mlcomply.integrations import _hyperparameters
+from mlcomply.integrations import _accelerate, _hyperparameters
 from mlcomply.integrations._options import Options
 from mlcomply.integrations._progress import DataLayout, length_of
-from mlcomply.integrations._ranks import TorchRanks
+from mlcomply.integrations._ranks import TorchRanks, copy_of_loss
 from mlcomply.integrations._run import Run
 
 _DEFAULT_SEED = 42
 
 
-def _batch_sizes(args: Any, model: Any, loader: Any) -> tuple[int | None, int | None]:
-    """The samples of one forward pass: on one device, and on all."""
-    # Accelerate shards the batch sampler or an iterable data set, or else dispatches rank 0's batches.
-    sampler = getattr(loader, "batch_sampler", None)
-    shard = next((each for each in (sampler, getattr(loader, "dataset", None)) if hasattr(each, "num_processes")), None)
-    size = getattr(sampler if shard is None else shard, "batch_size", None)
-    if size is None:
-        return None, None
-    if shard is not None:
-        replicas = shard.num_processes
-    else:
-        parallelism = getattr(args, "parallelism_config", None)
-        model_ranks = parallelism.non_data_parallel_size if parallelism else getattr(model, "tp_size", None) or 1
-        replicas = args.world_size // model_ranks
-    total = size if args.accelerator_config.split_batches else size * replicas
-    return total // replicas // max(args.n_gpu, 1), total
+def _ranks(args: Any) -> TorchRanks:
+    return TorchRanks(args.process_index, args.world_size, args.device)
+
+
+def _optimizer_settings(args: Any, optimizer: Any) -> dict[str, Any]:
+    return {
+        **_hyperparameters.of_optimizer(optimizer),
+        "opt_gradient_clip_norm": _accelerate.clip_norm(args, optimizer),
+    }
 
 
 class ComplianceCallback(Options, TrainerCallback):
@@ -41,9 +34,13 @@ class ComplianceCallback(Options, TrainerCallback):
 
     _run: Run | None = None
     _hook: Any = None
+    _first_read_ms: int | None = None
 
     def on_train_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         self.close()
+        self._first_read_ms = None
+        if self.enabled and args.eval_on_start:
+            self._first_read_ms = min(_ranks(args).gather(now_ms()))
 
     def on_epoch_begin(self, args: Any, state: Any, control: Any, **live: Any) -> None:
         # The first comes after every callback's on_train_begin and after eval_on_start, and before any batch is read.
@@ -52,9 +49,10 @@ class ComplianceCallback(Options, TrainerCallback):
 
     def _start(self, args: Any, state: Any, model: Any, optimizer: Any, scheduler: Any, loader: Any) -> None:
         accumulation = args.gradient_accumulation_steps
-        micro_batch, pass_size = _batch_sizes(args, model, loader)
+        parallelism = _accelerate.parallelism(model)
+        micro_batch, pass_size = _accelerate.batch_sizes(args, parallelism, loader)
         batch = pass_size and pass_size * accumulation
-        passes, samples = length_of(loader), length_of(getattr(loader, "dataset", None))
+        passes, samples = length_of(loader), _accelerate.dataset_size(loader)
         given: Mapping[str, Any] = self.settings
         self._layout = DataLayout(
             batch or given.get("global_batch_size"),
@@ -64,8 +62,12 @@ class ComplianceCallback(Options, TrainerCallback):
         self._first_step = state.global_step + 1
         self._step_ended_ms = now_ms()
         self._losses: list[torch.Tensor] = []
-        self._loss_is_share = False
-        self._run = run = Run(self, TorchRanks(args.process_index, args.world_size), self._progress(state))
+        self._model_gives_loss = self._loss_is_share = self._keeps_losses = False
+        # A loss that is a share of all ranks' tokens is scaled by this, so that the ranks' mean is the whole.
+        self._share_scale = args.world_size // parallelism.tensor if args.average_tokens_across_devices else 1
+        self._steps_in_backward = _accelerate.deepspeed_config() is not None
+        scheduler, keeps_pace = _accelerate.unwrap_scheduler(scheduler, args.world_size)
+        self._run = run = Run(self, _ranks(args), self._progress(state))
         run.start(
             lambda: {
                 "seed": torch.initial_seed(),
@@ -75,24 +77,23 @@ class ComplianceCallback(Options, TrainerCallback):
                 "train_samples": samples,
                 "max_steps": state.max_steps,
                 "evaluation_frequency": batch * state.eval_steps if batch and args.eval_strategy == "steps" else None,
-                **self._optimizer_settings(args, optimizer),
-                **_hyperparameters.of_scheduler(optimizer, scheduler, "steps", state.max_steps),
+                "tensor_parallelism": parallelism.tensor if parallelism.tensor > 1 else None,
+                **_optimizer_settings(args, optimizer),
+                **_hyperparameters.of_scheduler(optimizer, scheduler, "steps" if keeps_pace else None, state.max_steps),
                 **_hyperparameters.of_adapters(model),
-            }
+            },
+            self._first_read_ms,
         )
         if torch.initial_seed() == _DEFAULT_SEED:
             run.say_once(
                 "the seed is the Trainer's default; a submission needs a new TrainingArguments(seed=) each run"
             )
         if args.eval_on_start:
-            run.say_once("eval_on_start reads data before the clock starts; turn it off for a submission")
-        # DataParallel would call the hook from a thread for each device.
-        if run.logs_step(0) and args.n_gpu <= 1:
+            run.say_once("eval_on_start reads data, so the clock starts before it; turn it off to save that time")
+        # DataParallel would call the hook from a thread for each device, and with DeepSpeed's sequence parallelism
+        # the Trainer weights the ranks' losses itself.
+        if run.logs_step(0) and args.n_gpu <= 1 and parallelism.sequence == 1:
             self._hook = model.register_forward_hook(self._keep_loss, with_kwargs=True)
-
-    @staticmethod
-    def _optimizer_settings(args: Any, optimizer: Any) -> dict[str, Any]:
-        return {**_hyperparameters.of_optimizer(optimizer), "opt_gradient_clip_norm": args.max_grad_norm or 0.0}
 
     def _progress(self, state: Any) -> dict[str, float]:
         return self._layout.progress(state.global_step, state.global_step)
@@ -100,38 +101,53 @@ class ComplianceCallback(Options, TrainerCallback):
     def _keep_loss(self, model: Any, positional: Any, named: Any, output: Any) -> None:
         """The Trainer shows its callbacks the loss only after it has waited for it."""
         if model.training and isinstance(output, Mapping) and output.get("loss") is not None:
-            # The Trainer scales the loss in place.
-            self._losses.append(output["loss"].detach().clone())
+            self._model_gives_loss = True
             self._loss_is_share = named.get("num_items_in_batch") is not None
+            if self._keeps_losses:
+                self._losses.append(copy_of_loss(output["loss"]))
 
-    def on_step_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
-        if self._run:
-            self._run.begin_step()
-            self._losses.clear()
+    def _log_rate(self, run: Run, optimizer: Any, step: int) -> None:
+        if run.logs_step(step):
+            run.log_number("opt_learning_rate", _hyperparameters.current_rate(optimizer), step)
+
+    def on_step_begin(self, args: Any, state: Any, control: Any, **live: Any) -> None:
+        if not (run := self._run):
+            return
+        run.begin_step()
+        self._losses.clear()
+        self._keeps_losses = run.logs_step(state.global_step + 1)
+        # DeepSpeed steps the optimizer and its scheduler within the backward pass, before on_pre_optimizer_step.
+        if self._steps_in_backward:
+            self._log_rate(run, live["optimizer"], state.global_step + 1)
 
     def on_pre_optimizer_step(self, args: Any, state: Any, control: Any, **live: Any) -> None:
         if not (run := self._run):
             return
         step = state.global_step + 1
         if step == self._first_step:
-            run.observe(lambda: self._optimizer_settings(args, live["optimizer"]))
-        if not run.logs_step(step):
-            return
-        run.log_number("opt_learning_rate", _hyperparameters.current_rate(live["optimizer"]), step)
-        if self._losses:
-            losses = torch.stack(self._losses).float()
-            # With num_items_in_batch, each pass divides by the tokens of the whole step, perhaps of all ranks.
-            ranks = args.world_size if args.average_tokens_across_devices else 1
-            run.log_number("train_loss", losses.sum() * ranks if self._loss_is_share else losses.mean(), step)
+            run.observe(lambda: _optimizer_settings(args, live["optimizer"]))
+        if not self._steps_in_backward:
+            self._log_rate(run, live["optimizer"], step)
+        if run.logs_step(step):
+            run.log_loss(self._loss_of_step(), step)
 
-    def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+    def _loss_of_step(self) -> torch.Tensor | None:
+        if not self._losses:
+            return None
+        losses = torch.stack(self._losses)
+        # With num_items_in_batch, each pass divides by the tokens of the whole step.
+        return losses.sum() * self._share_scale if self._loss_is_share else losses.mean()
+
+    def on_step_end(self, args: Any, state: Any, control: Any, **live: Any) -> None:
         if self._run:
+            if self._first_step == 1 and getattr(live["train_dataloader"], "end_of_dataloader", False):
+                self._layout = self._layout.after_stream_ended(state.global_step)
             self._run.progress = self._progress(state)
             self._step_ended_ms = now_ms()
 
     def on_log(self, args: Any, state: Any, control: Any, logs: Any = None, **_: Any) -> None:
         # With compute_loss_func or label smoothing the model returns no loss, and the Trainer's own must do.
-        if self._run and self._run.logs_step(0) and not self._losses and "loss" in logs:
+        if self._run and self._run.logs_step(0) and not self._model_gives_loss and "loss" in logs:
             self._run.log_number("train_loss", float(logs["loss"]), state.global_step)
 
     def on_evaluate(self, args: Any, state: Any, control: Any, metrics: Any = None, **live: Any) -> None:
@@ -144,9 +160,10 @@ class ComplianceCallback(Options, TrainerCallback):
         if metric not in metrics and "eval_runtime" not in metrics:
             run.say_once(f"an evaluation without {metric} is not logged; it has: {', '.join(metrics)}")
             return
-        run.observe(lambda: self._optimizer_settings(args, live["optimizer"]))
+        run.observe(lambda: _optimizer_settings(args, live["optimizer"]))
+        samples = _accelerate.samples_read(args, live["model"], live["eval_dataloader"])
         # No hook precedes an evaluation, so its start is the end of the step before it.
-        run.begin_evaluation(length_of(getattr(live["eval_dataloader"], "dataset", None)), self._step_ended_ms)
+        run.begin_evaluation(samples, self._step_ended_ms)
         if run.end_evaluation(metric, metrics):
             control.should_training_stop = True
         self._step_ended_ms = now_ms()
