@@ -6,6 +6,7 @@
 // Backwards, so that a kernel cannot get by on the order of a plain loop.
 template <class Kernel>
 cudaError_t mlcomply::internal::LaunchKernel(cudaStream_t stream, uint32_t count, const Kernel& kernel) {
+  if (!testing::simulator::devices().run_our_kernels) return cudaErrorNoKernelImageForDevice;
   Kernel launched = kernel;
   if (const auto& fault = testing::simulator::kernel_fault<Kernel>) fault(launched);
   return testing::simulator::Enqueue(stream, [=] {

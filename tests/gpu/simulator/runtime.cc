@@ -1,3 +1,4 @@
+#include <cuda.h>
 #include <sys/mman.h>
 
 #include <cstdlib>
@@ -6,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <set>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -23,7 +25,11 @@ struct CUevent_st {
   int64_t microseconds;
   cudaStream_t stream;
 };
+struct CUctx_st {
+  int device;
+};
 struct CUstream_st {
+  int device = 0;
   std::deque<Work> queue;
   std::unique_ptr<CUgraph_st> capture;
   cudaStream_t leader = nullptr;
@@ -45,6 +51,20 @@ size_t mapped_bytes = 0;
 int64_t clock_microseconds = 0;
 std::set<cudaStream_t> streams;
 cudaStreamCaptureMode capture_mode = cudaStreamCaptureModeGlobal;
+std::map<int, CUctx_st> contexts;
+thread_local CUcontext current_context = nullptr;
+
+int CurrentDevice() { return current_context != nullptr ? current_context->device : 0; }
+
+CUresult GetContext(CUcontext* context) {
+  *context = current_context;
+  return CUDA_SUCCESS;
+}
+
+CUresult SetContext(CUcontext context) {
+  current_context = context;
+  return CUDA_SUCCESS;
+}
 
 bool IsForbiddenByCapture() {
   for (cudaStream_t stream : streams) {
@@ -87,6 +107,11 @@ size_t& memory_limit() {
   return limit;
 }
 
+Devices& devices() {
+  static Devices all;
+  return all;
+}
+
 FusedEngines& fused_engines() {
   static FusedEngines engines = FusedEngines::kFast;
   return engines;
@@ -98,7 +123,7 @@ LibraryFaults& library_faults() {
 }
 
 cudaError_t Enqueue(cudaStream_t stream, std::function<void()> work, int microseconds) {
-  if (!streams.contains(stream)) return cudaErrorInvalidResourceHandle;
+  if (!streams.contains(stream) || stream->device != CurrentDevice()) return cudaErrorInvalidResourceHandle;
   ++counts().launches;
   Work timed = [work = std::move(work), microseconds] {
     work();
@@ -118,9 +143,14 @@ using namespace mlcomply::testing::simulator;
 const char* cudaGetErrorString(cudaError_t /*error*/) { return "refused by the simulator"; }
 const char* cudaGetErrorName(cudaError_t /*error*/) { return "simulated"; }
 cudaError_t cudaDriverGetVersion(int* version) { return Give(version, CUDART_VERSION); }
-cudaError_t cudaGetDeviceCount(int* count) { return Give(count, 1); }
-cudaError_t cudaGetDevice(int* device) { return Give(device, 0); }
-cudaError_t cudaSetDevice(int device) { return device == 0 ? cudaSuccess : cudaErrorInvalidDevice; }
+cudaError_t cudaGetDeviceCount(int* count) { return Give(count, devices().count); }
+cudaError_t cudaGetDevice(int* device) { return Give(device, CurrentDevice()); }
+
+cudaError_t cudaSetDevice(int device) {
+  if (device < 0 || device >= devices().count) return cudaErrorInvalidDevice;
+  devices().selected.insert(device);
+  return Give(&current_context, &contexts.try_emplace(device, CUctx_st{device}).first->second);
+}
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int /*device*/) {
   std::strcpy(properties->name, "Simulator");
@@ -131,11 +161,16 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int /*d
   return Give(value, attribute == cudaDevAttrComputeCapabilityMajor ? 9 : 0);
 }
 
-// cuDNN's frontend does without the driver's own functions.
-cudaError_t cudaGetDriverEntryPointByVersion(const char* /*symbol*/, void** /*function*/,
-                                             unsigned /*version*/, unsigned long long /*flags*/,
+// cuDNN's frontend does without the driver's other functions.
+cudaError_t cudaGetDriverEntryPointByVersion(const char* symbol, void** function, unsigned /*version*/,
+                                             unsigned long long /*flags*/,
                                              cudaDriverEntryPointQueryResult* result) {
-  return Give(result, cudaDriverEntryPointSymbolNotFound);
+  const std::string_view name = symbol;
+  if (name != "cuCtxGetCurrent" && name != "cuCtxSetCurrent")
+    return Give(result, cudaDriverEntryPointSymbolNotFound);
+  *function =
+      name == "cuCtxGetCurrent" ? reinterpret_cast<void*>(GetContext) : reinterpret_cast<void*>(SetContext);
+  return Give(result, cudaDriverEntryPointSuccess);
 }
 
 cudaError_t cudaMemGetInfo(size_t* free_bytes, size_t* total_bytes) {
@@ -210,7 +245,8 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpy
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) {
-  return Give(stream, *streams.insert(new CUstream_st).first);
+  *stream = *streams.insert(new CUstream_st).first;
+  return Give(&(*stream)->device, CurrentDevice());
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {

@@ -11,6 +11,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <set>
 #include <vector>
 
 namespace mlcomply::testing::simulator {
@@ -27,6 +28,15 @@ struct Counts {
 };
 
 Counts& counts();
+
+// The GPUs share their memory, but a stream takes work only while its own GPU is current.
+struct Devices {
+  int count = 1;
+  bool run_our_kernels = true;  // Otherwise they are of an architecture for which no code was built.
+  std::set<int> selected{};     // By cudaSetDevice, which creates a context.
+};
+
+Devices& devices();
 
 // Allocations of device memory fail beyond this total.
 size_t& memory_limit();
