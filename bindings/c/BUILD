@@ -21,7 +21,10 @@ cc_library(
 
 cc_library(
     name = "device",
-    srcs = ["cuda/device.cc"],
+    srcs = [
+        "cuda/device.cc",
+        "cuda/scoped_device.h",
+    ],
     visibility = ["//tests:__subpackages__"],
     deps = [
         ":host",
@@ -39,13 +42,13 @@ cc_library(
         "guard.cc",
         "probes.cc",
         "python.cc",
-        "python.h",
         "records.cc",
         "verdicts.cc",
     ],
     hdrs = [
         "boundary.h",
         "mlcomply.h",
+        "python.h",
     ],
     includes = ["."],
     visibility = ["//visibility:private"],

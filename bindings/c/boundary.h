@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -69,8 +70,15 @@ T Sized(const T* given, const char* name) {
   return known;
 }
 
-// For a tensor on a GPU. Throws an Error in a library without CUDA.
-TensorView OnDevice(const TensorView& tensor, int32_t device, void* stream);
+// Runs `work` while that GPU is the thread's current one, and then restores the caller's. Throws an Error if
+// CUDA cannot use the GPU, and in a library without CUDA.
+Status WithDevice(int32_t device, const std::function<Status()>& work);
+
+// For a tensor on the current GPU.
+TensorView OnCurrentDevice(const TensorView& tensor, void* stream);
+
+// Throws an Error unless this library's kernels run on the current GPU.
+void RequireKernels();
 
 // They throw an Error that names the argument. JSON that is too long or too deep to hold stays text, which
 // an object has as its member "text".

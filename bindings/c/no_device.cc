@@ -9,10 +9,15 @@ namespace {
 
 }  // namespace
 
-mlcomply::TensorView mlcomply::bindings::OnDevice(const TensorView& /*tensor*/, int32_t /*device*/,
-                                                  void* /*stream*/) {
+mlcomply::Status mlcomply::bindings::WithDevice(int32_t /*device*/, const std::function<Status()>& /*work*/) {
   Refuse();
 }
+
+mlcomply::TensorView mlcomply::bindings::OnCurrentDevice(const TensorView& /*tensor*/, void* /*stream*/) {
+  Refuse();
+}
+
+void mlcomply::bindings::RequireKernels() { Refuse(); }
 
 int mlcomply_log_device(const mlcomply_site* /*site*/, const void* /*source*/, int32_t /*family*/,
                         int32_t /*bits*/, int32_t /*device*/, void* /*stream*/, int64_t /*step*/,

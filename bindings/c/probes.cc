@@ -1,6 +1,7 @@
 #include <dlpack/dlpack.h>
 
 #include <memory>
+#include <optional>
 
 #include "bindings/c/flags.h"
 #include "probes/dump/operator_dump.h"
@@ -19,10 +20,27 @@ struct mlcomply_dump {
 
 namespace {
 
-TensorView ViewOf(const void* tensor, void* stream) {
-  const DLTensor& given = Required(static_cast<const DLTensor*>(tensor), "the tensor");
-  const TensorView view = FromDlpack(given);
-  return view.on_gpu ? OnDevice(view, given.device.device_id, stream) : view;
+using Views = std::span<const TensorView>;
+
+// Calls `use` with the views of the DLTensors, while the GPU that holds any of them is current.
+template <class Use>
+Status WithViews(std::span<const void* const> tensors, void* stream, const Use& use) {
+  std::vector<TensorView> views;
+  std::optional<int32_t> gpu;
+  for (const void* tensor : tensors) {
+    const DLTensor& given = Required(static_cast<const DLTensor*>(tensor), "the tensor");
+    if (!views.emplace_back(FromDlpack(given)).on_gpu) continue;
+    if (gpu && gpu != given.device.device_id)
+      throw Error("the tensors of one call are on several GPUs, but share a stream; record each alone");
+    gpu = given.device.device_id;
+  }
+  if (!gpu) return use(views);
+  return WithDevice(*gpu, [&] {
+    for (TensorView& view : views) {
+      if (view.on_gpu) view = OnCurrentDevice(view, stream);
+    }
+    return use(views);
+  });
 }
 
 template <class Handle>
@@ -52,12 +70,19 @@ int mlcomply_summaries_number(mlcomply_summaries* summaries, const char* tag, do
 
 int mlcomply_summaries_scalar(mlcomply_summaries* summaries, const char* tag, const void* tensor,
                               void* stream, int64_t step) {
-  return Guarded([&] { return WriterOf(summaries).AddScalar(TextOr(tag), ViewOf(tensor, stream), step); });
+  return Guarded([&] {
+    return WithViews({&tensor, 1}, stream,
+                     [&](Views views) { return WriterOf(summaries).AddScalar(TextOr(tag), views[0], step); });
+  });
 }
 
 int mlcomply_summaries_histogram(mlcomply_summaries* summaries, const char* tag, const void* tensor,
                                  void* stream, int64_t step) {
-  return Guarded([&] { return WriterOf(summaries).AddHistogram(TextOr(tag), ViewOf(tensor, stream), step); });
+  return Guarded([&] {
+    return WithViews({&tensor, 1}, stream, [&](Views views) {
+      return WriterOf(summaries).AddHistogram(TextOr(tag), views[0], step);
+    });
+  });
 }
 
 int mlcomply_summaries_text(mlcomply_summaries* summaries, const char* tag, const char* text, int64_t step) {
@@ -102,9 +127,8 @@ int mlcomply_dump_record(mlcomply_dump* dump, const char* origin_json, const voi
                               fields.Take<std::string>("type"), fields.TakeTexts("inputs")};
     fields.Finish();
     if (tensors == nullptr || count == 0) throw Error("there is no tensor to dump");
-    std::vector<TensorView> views;
-    for (const void* tensor : std::span(tensors, count)) views.push_back(ViewOf(tensor, stream));
-    return WriterOf(dump).Record(origin, views[0], std::span(views).subspan(1));
+    return WithViews({tensors, count}, stream,
+                     [&](Views views) { return WriterOf(dump).Record(origin, views[0], views.subspan(1)); });
   });
 }
 

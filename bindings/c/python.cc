@@ -19,6 +19,15 @@ int mlcomply_python_fail(const char* cause) {
   return Guarded([&] { return FailLog(cause); });
 }
 
+int mlcomply_python_check_device(int32_t device) {
+  return Guarded([&] {
+    return WithDevice(device, [] {
+      RequireKernels();
+      return Status();
+    });
+  });
+}
+
 int32_t mlcomply_python_kind_of(const char* key) {
   const TagInfo* tag = FindTag(key, LineFormat::kMllog);
   return MLCOMPLY_POINT + static_cast<int32_t>(tag != nullptr ? tag->kind : Kind::kPoint);

@@ -16,6 +16,10 @@ int32_t mlcomply_python_is_behind();
 void mlcomply_python_limit_wait_at_close();
 int mlcomply_python_fail(const char* cause);
 
+// Fails, without failing the log, if this library cannot read from that GPU: it was built without CUDA, the
+// driver is older than its runtime, or it has no code for the GPU. The first call may wait.
+int mlcomply_python_check_device(int32_t device);
+
 // What MLCOMPLY_BY_KEY stands for.
 int32_t mlcomply_python_kind_of(const char* key);
 

@@ -118,6 +118,7 @@ boost_test(
     size = "medium",
     srcs = [
         "autotuner_test.cc",
+        "c_devices_test.cc",
         "planted_faults_test.cc",
         "simulated_gpu_test.cc",
     ],
@@ -125,6 +126,7 @@ boost_test(
     deps = [
         ":cases",
         ":simulator",
+        "//tools/vendor:dlpack",
     ],
 )
 

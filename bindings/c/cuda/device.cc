@@ -1,5 +1,10 @@
+#include <memory>
+
 #include "bindings/c/boundary.h"
-#include "logger/cuda/check.h"
+#include "bindings/c/cuda/scoped_device.h"
+#include "logger/cuda/device_calls.h"
+#include "logger/cuda/kernels.h"
+#include "logger/cuda/launch.h"
 #include "logger/cuda/log_deferred.h"
 #include "probes/cuda/on_stream.h"
 
@@ -19,20 +24,28 @@ internal::DeviceScalarType TypeOf(int32_t family, int32_t bits) {
   throw Error("a device value is an integer of 8 to 64 bits, a real of 16 to 64, or a bfloat16");
 }
 
-// Switching would create a context on the device that is left, which may be another rank's.
-void RequireCurrent(int32_t device) {
-  int current = 0;
-  internal::CheckCuda(cudaGetDevice(&current), "name the current device");
-  if (current != device)
-    throw Error("its value is on GPU " + std::to_string(device) +
-                ", which is not the current one; make that current first");
-}
-
 }  // namespace
 
-TensorView mlcomply::bindings::OnDevice(const TensorView& tensor, int32_t device, void* stream) {
-  RequireCurrent(device);
+Status mlcomply::bindings::WithDevice(int32_t device, const std::function<Status()>& work) {
+  const ScopedDevice current(device);
+  return work();
+}
+
+TensorView mlcomply::bindings::OnCurrentDevice(const TensorView& tensor, void* stream) {
   return OnStream(tensor, static_cast<cudaStream_t>(stream));
+}
+
+// The launch itself fails where the library holds no code for the GPU, so nothing is waited for.
+void mlcomply::bindings::RequireKernels() {
+  const internal::RelaxedCapture relaxed;
+  cudaStream_t stream = nullptr;
+  internal::CheckCuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
+  const std::unique_ptr<CUstream_st, cudaError_t (*)(cudaStream_t)> owner(stream, cudaStreamDestroy);
+  // On a step that it skips, the kernel touches no memory.
+  internal::RecordValue idle{};
+  idle.every_n = 2;
+  idle.known_step = 1;
+  internal::CheckCuda(internal::LaunchKernel(stream, 1, idle), "launch the log's kernel");
 }
 
 int mlcomply_log_device(const mlcomply_site* site, const void* source, int32_t family, int32_t bits,
@@ -47,7 +60,7 @@ int mlcomply_log_device(const mlcomply_site* site, const void* source, int32_t f
                                       site->place,
                                       step};
     if (step >= 0 && every_n > 0 && step % every_n != 0) return Status();
-    RequireCurrent(device);
+    const ScopedDevice current(device);
     return internal::LogDeviceValue(call);
   });
 }
