@@ -325,6 +325,34 @@ with mlcomply.ScopedLogger("bert", live_check="off"):
         assert "its reader has stopped reading" in program.stderr.read()
 
 
+def test_an_exception_ends_a_program_whose_reader_has_stopped():
+    code = """
+import mlcomply
+mlcomply._guard._READER_WAIT_AFTER_FAILURE_S = 0.1
+with mlcomply.ScopedLogger("bert", live_check="off"):
+    mlcomply.log("run_start")
+    for size in (4096, 1):
+        with open("/dev/stdout", "wb", buffering=0) as pipe:
+            os.set_blocking(pipe.fileno(), False)
+            while pipe.write(b"\\n" * size):
+                pass
+    raise KeyError("the cause")
+"""
+    with start(code, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as program:
+        assert program.wait(timeout=60) == 1
+        said = program.stderr.read()
+    assert "its reader has stopped reading" in said and "the cause" in said
+
+
+@pytest.mark.parametrize(("error", "limited"), [(KeyError(), True), (SystemExit(3), True), (SystemExit(0), False)])
+def test_a_failure_outside_the_run_limits_the_wait_for_devices(error, limited, monkeypatch):
+    calls = []
+    with pytest.raises(type(error)), guard() as opened:
+        monkeypatch.setattr(opened.library, "mlcomply_python_limit_wait_at_close", lambda: calls.append(1))
+        raise error
+    assert bool(calls) == limited
+
+
 @pytest.mark.parametrize("call", FLOODS[::2])
 def test_kill_9_cuts_no_line_of_a_flood(call):
     code = f"import itertools, mlcomply\nwith {OPEN}:\n    for step in itertools.count(): {call}"

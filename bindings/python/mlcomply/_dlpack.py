@@ -1,17 +1,23 @@
-"""Borrows a tensor from any library that speaks DLPack."""
+"""What a library lends through DLPack."""
 
 from __future__ import annotations
 
-import contextlib
 import ctypes
-import sys
+import math
+import struct
 from typing import Any
 
-from mlcomply._errors import Error
-
-_CPU, _CUDA, _CUDA_HOST, _CUDA_MANAGED = 1, 2, 3, 13
+HOST_TYPES = (1, 3)  # Ordinary and pinned memory.
+CUDA_TYPES = (2, 13)  # Device and managed memory.
 # As DLPack numbers streams. The first is also the value of cudaStreamLegacy.
-_DEFAULT_STREAM, _NO_SYNCHRONISATION = 1, -1
+DEFAULT_STREAM, NO_SYNCHRONISATION = 1, -1
+
+_SIGNED, _UNSIGNED, _REAL, _BFLOAT, _BOOL = 0, 1, 2, 4, 6
+_FORMATS = {
+    (family, 8 * struct.calcsize(letter)): letter
+    for family, letters in ((_SIGNED, "bhiq"), (_UNSIGNED, "BHIQ"), (_REAL, "efd"))
+    for letter in letters
+}
 
 
 class _Tensor(ctypes.Structure):
@@ -36,57 +42,49 @@ _capsule_pointer = ctypes.PYFUNCTYPE(ctypes.POINTER(_Tensor), ctypes.py_object, 
 )
 
 
-def _plain(torch: Any, tensor: Any) -> Any:
-    """The values of a PyTorch tensor, in a form that DLPack can tell."""
-    if tensor.is_quantized:
-        bits = {torch.quint4x2: 4, torch.quint2x4: 2}.get(tensor.dtype)
-        if bits is None:
-            return tensor.int_repr()
-        shifts = torch.arange(0, 8, bits, dtype=torch.uint8)
-        return (tensor.int_repr().view(-1, 1) >> shifts).flatten()[: tensor.numel()].view(tensor.shape) % 2**bits
-    return tensor.detach().to_dense().resolve_conj().resolve_neg()
-
-
 class Borrowed:
-    """It keeps the tensor alive. A GPU's tensor is to be read on `stream`, which is the given one if there is one.
+    """Keeps a tensor alive. One on a GPU has a `stream`, on which it is to be read.
 
-    PyTorch reuses memory in the order of its current stream, so a tensor may be let go once a read is queued there.
-    On another stream, and for libraries that compute on streams of their own, it is `needed_until_read`.
+    Unless it is `needed_until_read`, it may be let go as soon as that read is queued.
     """
 
-    __slots__ = ("_capsule", "_tensor", "needed_until_read", "on_gpu", "stream", "view")
+    __slots__ = ("_capsule", "_tensor", "needed_until_read", "stream", "view")
 
-    def __init__(self, tensor: Any, stream: int | None = None) -> None:
-        if not hasattr(tensor, "__dlpack__"):
-            raise TypeError(f"a {type(tensor).__name__} is no tensor; give an array of NumPy, PyTorch or the like")
-        torch: Any = sys.modules.get("torch")
-        of_torch = torch is not None and isinstance(tensor, torch.Tensor)
-        self._tensor = _plain(torch, tensor) if of_torch else tensor
-        device_type = self._tensor.__dlpack_device__()[0]
-        self.on_gpu = device_type in (_CUDA, _CUDA_MANAGED)
-        if not self.on_gpu and device_type not in (_CPU, _CUDA_HOST):
-            raise Error(f"DLPack's device type {device_type} cannot be read; copy the tensor to the host or to CUDA")
-        self.needed_until_read = self.on_gpu
-        self.stream = stream
-        options = {}
-        if self.on_gpu and of_torch:
-            current = int(torch.cuda.current_stream(self._tensor.device).cuda_stream)
-            if stream in (None, current):
-                self.stream, options["stream"], self.needed_until_read = current, _NO_SYNCHRONISATION, False
-        if self.needed_until_read:
-            # The library makes this stream wait for the tensor. JAX takes every number for a stream, -1 too.
-            self.stream = options["stream"] = stream or _DEFAULT_STREAM
-        try:
-            # PyTorch lends only tensors of its current device.
-            with torch.cuda.device(self._tensor.device) if self.on_gpu and of_torch else contextlib.nullcontext():
-                self._capsule = self._tensor.__dlpack__(**options)
-        except BufferError:
-            if not hasattr(self._tensor, "dtype") or not hasattr(self._tensor.dtype, "newbyteorder"):
-                raise
-            # NumPy lends no array that is read-only, unaligned or big-endian.
-            self._capsule = self._tensor.astype(self._tensor.dtype.newbyteorder("=")).__dlpack__()
-        self.view = _capsule_pointer(self._capsule, b"dltensor").contents
+    def __init__(self, tensor: Any, capsule: object, stream: int | None = None, needed_until_read: bool = False):
+        self._tensor, self._capsule = tensor, capsule
+        self.stream, self.needed_until_read = stream, needed_until_read
+        self.view = _capsule_pointer(capsule, b"dltensor").contents
+        if not self.view.data and self.count:
+            raise BufferError("it has no address")
+
+    @property
+    def on_gpu(self) -> bool:
+        return self.stream is not None
 
     @property
     def address(self) -> int:
+        """The address of the DLTensor, and not of its elements."""
         return ctypes.addressof(self.view)
+
+    @property
+    def first_element(self) -> int:
+        return int(self.view.data + self.view.byte_offset)
+
+    @property
+    def count(self) -> int:
+        return int(math.prod(self.view.shape[i] for i in range(self.view.ndim)) * self.view.lanes)
+
+    @property
+    def scalar_type(self) -> tuple[int, int] | None:
+        """The family and the bits, if the tensor is one integer or real of a common width."""
+        found = (_UNSIGNED if self.view.family == _BOOL else self.view.family, self.view.bits)
+        return found if self.count == 1 and (found in _FORMATS or found == (_BFLOAT, 16)) else None
+
+    def read_scalar(self) -> Any:
+        """Reads the one element of a tensor on the host."""
+        if (scalar_type := self.scalar_type) is None:
+            raise ValueError("it is not one number")
+        content = ctypes.string_at(self.first_element, self.view.bits // 8)
+        if scalar_type == (_BFLOAT, 16):
+            return struct.unpack("<f", b"\0\0" + content)[0]
+        return struct.unpack(_FORMATS[scalar_type], content)[0]

@@ -8,6 +8,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from mlcomply._arrays import borrow
 from mlcomply._dlpack import Borrowed
 from mlcomply._native import Handle, Path, c_json, c_text
 from mlcomply._watch import Watch
@@ -62,12 +63,23 @@ class OperatorDump:
         if not self._handle or not self._active:
             return
         names = [inputs] if isinstance(inputs, str) else list(inputs)
-        more = inputs.values() if self._inputs and isinstance(inputs, Mapping) else ()
-        borrowed = [Borrowed(each, stream) for each in (tensor, *more)]
+        more = inputs.items() if self._inputs and isinstance(inputs, Mapping) else ()
+        borrowed: list[Borrowed] = []
+        gpu = None
+        for each_name, each in ((name, tensor), *more):
+            lent = borrow(each, f"the dump of {each_name}", "dumps", stream, gpu=gpu, dequantize=False)
+            if lent is None and not borrowed:
+                return
+            if lent is None:
+                # The library takes the tensors for those of the first names.
+                names.append(names.pop(names.index(each_name)))
+                continue
+            borrowed.append(lent)
+            if lent.on_gpu and gpu is None:
+                gpu, stream = lent.view.device_id, lent.stream  # One call has one GPU and one stream.
         addresses = (ctypes.c_void_p * len(borrowed))(*(each.address for each in borrowed))
         origin = c_json({"name": name, "op": op, "type": type, "inputs": names})
-        on_stream = max(borrowed, key=lambda each: each.on_gpu).stream
-        self._handle.call("record", origin, addresses, len(borrowed), on_stream)
+        self._handle.call("record", origin, addresses, len(borrowed), stream)
         if self._lazy:
             self._unread += [each for each in borrowed if each.needed_until_read]
 

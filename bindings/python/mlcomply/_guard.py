@@ -6,10 +6,12 @@ import atexit
 import contextlib
 import ctypes
 import io
+import math
 import os
 import sys
 import threading
 import time
+from collections import Counter
 from types import TracebackType
 from typing import Literal
 
@@ -18,6 +20,9 @@ from mlcomply._errors import Error
 
 # The last is in force. A disabled guard is not among them.
 guards: list[ScopedLogger] = []
+
+# A rank that has failed and does not end keeps its whole job from ending.
+_READER_WAIT_AFTER_FAILURE_S = 10.0
 
 
 def rank() -> int:
@@ -75,6 +80,7 @@ class ScopedLogger:
         self._aborted = False
         self._calling: set[int] = set()  # The threads with a call that has not seen its record written.
         self._gives_up = False
+        self.site_runs: Counter[int | None] = Counter()  # How often each place has read a device the slow way.
 
     def __enter__(self) -> ScopedLogger:
         if self in guards:
@@ -82,6 +88,7 @@ class ScopedLogger:
         if self._enabled:
             self.running = self._aborted = self._gives_up = False
             self._calling.clear()
+            self.site_runs.clear()
             self.library = _native.library()
             writes = self._all_ranks or rank() == 0
             if guards and guards[-1].may_block:
@@ -97,20 +104,23 @@ class ScopedLogger:
     ) -> None:
         if self not in guards:
             return
+        failed = error is not None and not (isinstance(error, SystemExit) and not error.code)
+        in_force = guards[-1] is self and self.writes
         try:
-            if guards[-1] is self and self.writes:
-                self._finish(error)
+            if in_force:
+                self._finish(error, failed)
         finally:
-            if guards[-1] is self and self._gives_up:
+            # After a failure, a GPU may be in a collective whose peer has died.
+            if in_force and (failed or self._gives_up):
                 self.library.mlcomply_python_limit_wait_at_close()
             guards.remove(self)
             handle, self._handle = self._handle, ctypes.c_void_p()
             code = self.library.mlcomply_close(handle)
         # sys.exit(0) must not hide a failed log, and nothing else must be hidden by one.
-        if code and (error is None or (isinstance(error, SystemExit) and not error.code)):
+        if code and not failed:
             raise _native.failure(code)
 
-    def _finish(self, error: BaseException | None) -> None:
+    def _finish(self, error: BaseException | None, failed: bool) -> None:
         # A program that a signal is ending does not wait for a reader who has stopped.
         signalled = threading.get_ident() in self._calling or isinstance(error, (KeyboardInterrupt, SystemExit))
         self._gives_up = signalled and bool(self.library.mlcomply_python_is_behind())
@@ -119,7 +129,7 @@ class ScopedLogger:
         if error is not None and self.running:
             self.library.mlcomply_log(b"run_stop", b'{"status": "aborted"}', b"mlcomply", ctypes.c_int64(0))
         if not self._gives_up:
-            self.flush()
+            self.flush(_READER_WAIT_AFTER_FAILURE_S if failed else math.inf)
 
     def _open(self) -> None:
         texts = {name: _native.c_text(text) for name, text in self._settings.items() if text}
@@ -144,11 +154,11 @@ class ScopedLogger:
         except (AttributeError, ValueError, RuntimeError):
             pass  # There is no stream, it is closed, or this is a signal handler that has interrupted a print.
 
-    def flush(self) -> Error | None:
+    def flush(self, limit_s: float = math.inf) -> Error | None:
         self.begin_call()
         code = self.library.mlcomply_flush()
         error = _native.failure(code) if code else None
-        return self._wait_for_reader() or error
+        return self._wait_for_reader(limit_s) or error
 
     def begin_call(self) -> bool:
         """Returns whether a signal has interrupted an earlier call of this thread."""
@@ -167,10 +177,11 @@ class ScopedLogger:
             self._aborted = True
             raise error
 
-    def _wait_for_reader(self) -> Error | None:
+    def _wait_for_reader(self, limit_s: float = math.inf) -> Error | None:
         """Waits here and not in the library, so that signal handlers run. They may log, and they may raise."""
         error = None
-        while self.library.mlcomply_python_is_behind():
+        deadline = time.monotonic() + limit_s
+        while self.library.mlcomply_python_is_behind() and time.monotonic() < deadline:
             if code := self.library.mlcomply_flush():
                 error = _native.failure(code)
         self._calling.discard(threading.get_ident())

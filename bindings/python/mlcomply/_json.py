@@ -11,6 +11,8 @@ from json.encoder import c_make_encoder, encode_basestring_ascii  # type: ignore
 from math import isfinite
 from typing import Any
 
+from mlcomply import _arrays
+
 _MAX_DEPTH = 100
 _SCALARS = (str, int, float, type(None))
 
@@ -27,13 +29,24 @@ def as_text(value: object) -> str:
         if isinstance(value, Set) and value:
             # The order of a set differs from run to run.
             return "{" + ", ".join(sorted(map(repr, value))) + "}"
-        return str(value)
+        # The text of a sharded tensor may start a collective, and that of a freed one reads its memory.
+        return str(_converted(value) if _arrays.is_framework_array(value) else value)
     except Exception:
         return object.__repr__(value)
 
 
+def _elements_of(array: Any) -> Any:
+    return _arrays.read(array, lambda whole: whole.tolist())
+
+
 def _converted(value: Any) -> Any:
     """The nearest that JSON has to a value of another type."""
+    if _arrays.is_framework_array(value):
+        try:
+            return _elements_of(value)
+        except _arrays.Unreadable as why:
+            _arrays.say_skipped("an array within a record", why)
+            return None
     try:
         if hasattr(value, "tolist") and isinstance(listed := value.tolist(), (list, tuple, bytes, *_SCALARS)):
             return listed
@@ -44,7 +57,7 @@ def _converted(value: Any) -> Any:
         if isinstance(value, Sequence) and not isinstance(value, (bytes, bytearray, range)):
             return list(value)
     except Exception:
-        pass  # Such as a tensor without data.
+        pass  # The value's own methods may raise anything.
     return as_text(value)
 
 
@@ -82,3 +95,14 @@ def encode(value: Any) -> str:
         return json.dumps(_repaired(value))
     except Exception:
         return json.dumps(as_text(value))
+
+
+def encode_point(key: object, value: Any) -> str | None:
+    """Encodes the value of a point in time. None means that the record is skipped, since its array cannot be read."""
+    if type(value) not in _SCALARS and _arrays.is_framework_array(value):
+        try:
+            value = _elements_of(value)
+        except _arrays.Unreadable as why:
+            _arrays.say_skipped(as_text(key), why)
+            return None
+    return encode(value)

@@ -12,9 +12,9 @@ import sys
 from collections.abc import Mapping
 from typing import Any, SupportsFloat
 
-from mlcomply import _native
+from mlcomply import _arrays, _native
 from mlcomply._guard import ScopedLogger, guards, now_ms
-from mlcomply._json import as_text, encode
+from mlcomply._json import as_text, encode, encode_point
 from mlcomply._lines import line_of, metadata_of
 
 # The key, file and line of each site.
@@ -57,8 +57,8 @@ def write(
 
 def _whole_ms(key: str, time_ms: Any) -> int | None:
     try:
-        return int(time_ms)
-    except (TypeError, ValueError, OverflowError, RuntimeError):
+        return int(_element_of(time_ms))
+    except (TypeError, ValueError, OverflowError, RuntimeError, _arrays.Unreadable):
         _native.fail_log(
             f"the record {key} has the time of its call, as its time_ms is {as_text(time_ms)}; "
             "give milliseconds since 1970"
@@ -78,11 +78,13 @@ def _write_for_caller(kind: int, key: object, value: object, metadata: Any, time
     file, line = caller.f_code.co_filename, caller.f_lineno
     if metadata is not None and type(metadata) is not dict:
         try:
-            metadata = dict(metadata)
+            metadata = {"metadata": metadata} if _arrays.is_framework_array(metadata) else dict(metadata)
         except Exception:
             metadata = {"metadata": metadata}
     kind = kind or _kind_of(key if type(key) is str else as_text(key))
-    write(guard, kind, key, encode(value), metadata_of(file, line, metadata), file, line, "", time_ms)
+    value_json = encode_point(key, value) if kind == _native.POINT else encode(value)
+    if value_json is not None:
+        write(guard, kind, key, value_json, metadata_of(file, line, metadata), file, line, "", time_ms)
 
 
 def log(
@@ -120,20 +122,44 @@ def site_of(key: str, file: str, line: int) -> int | None:
     return site.value
 
 
-def _as_number(value: Any) -> int | float:
-    value = value.item() if hasattr(value, "item") else value
-    return int(value) if isinstance(value, int) and -(2**63) <= value < 2**63 else float(value)
+def _element_of(value: Any) -> Any:
+    """The one element of an array, and any other value as it is."""
+    if _arrays.is_array(value):
+        return _arrays.read(value, lambda array: array.item())
+    return value.item() if hasattr(value, "item") else value
+
+
+def _as_number(value: Any) -> int | float | None:
+    try:
+        value = value if type(value) is int else _element_of(value)
+        return int(value) if isinstance(value, int) and -(2**63) <= value < 2**63 else float(value)
+    except Exception:
+        return None
+
+
+def as_index(step: Any) -> int | None:
+    """The step as an integer, if it is one."""
+    if step is None or type(step) is int:
+        return step
+    try:
+        return operator.index(_element_of(step))
+    except Exception:
+        return None
+
+
+def _write_as_it_is(guard: ScopedLogger, site: int | None, value: Any, step: Any) -> None:
+    key, file, line = _sites[site]
+    if (value_json := encode_point(key, value)) is not None:
+        metadata = metadata_of(file, line, None if step is None else {"step_num": step})
+        write(guard, _kind_of(key), key, value_json, metadata, file, line)
 
 
 def write_step(guard: ScopedLogger, site: int | None, value: Any, step: Any) -> None:
     """What is no number, or has no integer for its step, is written at once and as it is."""
-    try:
-        number = value if type(value) is float else _as_number(value)
-        index = -1 if step is None else operator.index(step)
-    except Exception:
-        key, file, line = _sites[site]
-        metadata = metadata_of(file, line, None if step is None else {"step_num": step})
-        return write(guard, _kind_of(key), key, encode(value), metadata, file, line)
+    number = value if type(value) is float else _as_number(value)
+    index = step if type(step) is int else -1 if step is None else as_index(step)
+    if number is None or index is None:
+        return _write_as_it_is(guard, site, value, step)
     interrupted = guard.may_block and guard.begin_call()
     library = guard.library
     code = (library.mlcomply_log_step if type(number) is float else library.mlcomply_log_step_integer)(

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import contextlib
+import numbers
 import operator
 import os
-import sys
 from typing import Any
 
+from mlcomply._arrays import borrow, is_array
 from mlcomply._dlpack import Borrowed
 from mlcomply._errors import Error
 from mlcomply._guard import worker_start_method
 from mlcomply._native import Handle, Path, c_text, failure
+from mlcomply._notices import say
 
 
 class SummaryWriter:
@@ -29,7 +31,7 @@ class SummaryWriter:
         self._in_worker = worker_start_method() is not None
 
     def add_scalar(self, tag: str, value: Any, step: int, *, stream: int | None = None) -> None:
-        if hasattr(value, "__dlpack__"):
+        if is_array(value) and not isinstance(value, numbers.Real):
             self._add_tensor("scalar", tag, value, step, stream)
         elif self._handle:
             self._add("number", c_text(tag), float(value), operator.index(step))
@@ -72,7 +74,7 @@ class SummaryWriter:
             raise error
         if not self._warned:
             self._warned = True
-            print(f"mlcomply: {error}", file=sys.stderr)
+            say(str(error))
 
     def _add_tensor(self, kind: str, tag: str, tensor: Any, step: int, stream: int | None) -> None:
         if self._handle:
@@ -80,7 +82,8 @@ class SummaryWriter:
             if self._unread and step != self._unread_step:
                 with contextlib.suppress(Error):
                     self.flush()
-            borrowed = Borrowed(tensor, stream)
+            if (borrowed := borrow(tensor, f"the summary {tag}", "summaries", stream)) is None:
+                return
             self._add(
                 kind, c_text(tag), borrowed.address, borrowed.stream, operator.index(step), on_gpu=borrowed.on_gpu
             )

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import copy
 import functools
+import sys
 import weakref
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
+
+from mlcomply import _arrays
 
 
 def _tensors_in(value: Any) -> list[Any]:
@@ -15,7 +18,15 @@ def _tensors_in(value: Any) -> list[Any]:
         value = list(value.values())
     if isinstance(value, (list, tuple)):
         return [tensor for each in value for tensor in _tensors_in(each)]
-    return [value] if hasattr(value, "__dlpack__") else []
+    return [value] if isinstance(value, sys.modules["torch"].Tensor) else []
+
+
+def _snapshot(tensor: Any) -> Any:
+    """A copy of the values that a module is about to overwrite. A tensor that cannot be read is left to be skipped."""
+    try:
+        return _arrays.read(tensor, lambda array: array.values.clone(), dequantize=False)
+    except _arrays.Unreadable:
+        return tensor
 
 
 class Watch:
@@ -34,12 +45,11 @@ class Watch:
             if "parametrizations" not in name.split("."):
                 op = name or type(module).__name__
                 self._hooks += [
-                    module.register_forward_pre_hook(functools.partial(self._before, op)),
+                    module.register_forward_pre_hook(functools.partial(self._before, name, op)),
                     module.register_forward_hook(functools.partial(self._after, op)),
                 ]
-        for name, parameter in network.named_parameters():
-            if backward and parameter.requires_grad:
-                self._hooks.append(parameter.register_hook(self._gradient_hook(name, name.rpartition(".")[0] or name)))
+        self._followed: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
+        self._follow_gradients(network.named_parameters())
 
     def __deepcopy__(self, _memo: object) -> Watch:
         """A copy of the network is not watched."""
@@ -50,6 +60,13 @@ class Watch:
     def remove(self) -> None:
         for hook in self._hooks:
             hook.remove()
+
+    def _follow_gradients(self, parameters: Iterable[tuple[str, Any]]) -> None:
+        is_lazy = sys.modules["torch"].nn.parameter.is_lazy
+        for name, parameter in parameters if self._backward else ():
+            if parameter.requires_grad and not is_lazy(parameter) and id(parameter) not in self._followed:
+                self._followed[id(parameter)] = parameter
+                self._hooks.append(parameter.register_hook(self._gradient_hook(name, name.rpartition(".")[0] or name)))
 
     def _unique(self, name: str) -> str:
         self._uses[name] += 1
@@ -76,14 +93,16 @@ class Watch:
         for tensor in _tensors_in((arguments, keywords)) if self._active() else ():
             self._record(self._name(tensor, "input"), tensor, op="input", type="Input")
 
-    def _before(self, op: str, module: Any, arguments: Any) -> None:
+    def _before(self, path: str, op: str, module: Any, arguments: Any) -> None:
         if not self._active():
             return
+        # FSDP2 and lazy modules have only now put the parameters in place that will get the gradients.
+        self._follow_gradients(module.named_parameters(path, recurse=False))
         overwritten = self._dumps_inputs and getattr(module, "inplace", False)
-        read = [(self._known_name(each), each.clone() if overwritten else each) for each in _tensors_in(arguments)]
+        read = [(self._known_name(each), _snapshot(each) if overwritten else each) for each in _tensors_in(arguments)]
         for name, buffer in module.named_buffers(recurse=False):
             if buffer.is_floating_point():
-                read.append((f"{op}.{name}", buffer.clone() if self._dumps_inputs else buffer))
+                read.append((f"{op}.{name}", _snapshot(buffer) if self._dumps_inputs else buffer))
         self._open.append((self._outputs, read))
 
     def _after(self, op: str, module: Any, _arguments: Any, output: Any) -> None:
