@@ -1,37 +1,24 @@
-"""Logs and dumps JAX arrays from a real GPU. Exits with 77 where that cannot be tried."""
+"""Logs and dumps JAX arrays that are still being computed."""
 
-import json
-import os
-import sys
 import tempfile
 from pathlib import Path
 
 import mlcomply
+from array_setup import logging, need_jax, no_slow_way
 
-os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
-try:
-    import jax
-except ImportError:
-    print("JAX is not installed")
-    sys.exit(77)
-if jax.default_backend() != "gpu":
-    print("this JAX cannot use the GPU")
-    sys.exit(77)
+jax = need_jax()
 
 # Slow enough that a read which did not wait for it would come too early.
 ones = jax.numpy.ones((2048, 2048))
 compute = jax.jit(lambda matrix, step: (matrix @ matrix).max() / len(matrix) * step)
 
-with tempfile.TemporaryDirectory() as folder:
-    path = Path(folder, "log")
-    with mlcomply.ScopedLogger("bert", file=path, live_check="off"):
-        for step in range(100):
-            mlcomply.log_deferred("loss", compute(ones, step), step)
-    records = [json.loads(line.removeprefix(":::MLLOG ")) for line in path.read_text().splitlines()]
-    with mlcomply.OperatorDump(Path(folder, "dump"), lazy=True) as dump:
-        dump.record("seven", compute(ones, 7))
-    text = Path(folder, "dump/operators.txt").read_text()
+with no_slow_way(), logging() as found:
+    for step in range(100):
+        mlcomply.log_deferred("loss", compute(ones, step), step)
+assert found == [("loss", step, step) for step in range(100)], found
 
-found = [(each["metadata"]["step_num"], each["value"]) for each in records]
-assert found == [(step, step) for step in range(100)], found
+with no_slow_way(), tempfile.TemporaryDirectory() as folder:
+    with mlcomply.OperatorDump(folder, lazy=True) as dump:
+        dump.record("seven", compute(ones, 7))
+    text = Path(folder, "operators.txt").read_text()
 assert "values: [7" in text, text

@@ -1,24 +1,15 @@
-"""Logs and dumps PyTorch tensors from a real GPU. Exits with 77 where that cannot be tried."""
+"""Logs and dumps PyTorch tensors on a busy stream and in a CUDA graph."""
 
-import json
-import sys
 import tempfile
 from pathlib import Path
 
 import mlcomply
+from array_setup import logging, need_torch, no_slow_way
 
-try:
-    import torch
-except ImportError:
-    print("PyTorch is not installed")
-    sys.exit(77)
-if not torch.cuda.is_available():
-    print("this PyTorch cannot use the GPU")
-    sys.exit(77)
+torch = need_torch()
 
-with tempfile.TemporaryDirectory() as folder, torch.cuda.stream(torch.cuda.Stream()):
-    path = Path(folder, "log")
-    with mlcomply.ScopedLogger("bert", file=path, live_check="off"):
+with no_slow_way(), tempfile.TemporaryDirectory() as folder, torch.cuda.stream(torch.cuda.Stream()):
+    with logging() as found:
         one = torch.ones((), device="cuda", requires_grad=True)
         for step in range(-1, 100):
             if step == 0:  # By now the ring is set up and the kernels are loaded.
@@ -32,7 +23,6 @@ with tempfile.TemporaryDirectory() as folder, torch.cuda.stream(torch.cuda.Strea
             mlcomply.log_deferred("count", counter.add_(1), every_n=2)
         for _ in range(6):
             graph.replay()
-    records = [json.loads(line.removeprefix(":::MLLOG ")) for line in path.read_text().splitlines()]
 
     with mlcomply.OperatorDump(Path(folder, "dump"), lazy=True) as dump:
         with torch.cuda.graph(graph := torch.cuda.CUDAGraph()):
@@ -44,7 +34,12 @@ with tempfile.TemporaryDirectory() as folder, torch.cuda.stream(torch.cuda.Strea
     text = Path(folder, "dump/operators.txt").read_text()
     assert "values: [7]" in text and "values: [8]" in text, text
 
-found = [(each["key"], each["metadata"]["step_num"], each["value"]) for each in records]
 assert found == [("loss", step + 1, step) for step in range(-1, 100)] + [
     ("count", step, step + 1) for step in (0, 2, 4)
 ], found
+
+# The last GPU is not the current one, where there are several.
+with no_slow_way(), logging() as found:
+    mlcomply.log_deferred("far", torch.full((), 7, device=f"cuda:{torch.cuda.device_count() - 1}"), 0)
+    assert torch.cuda.current_device() == 0
+assert found == [("far", 0, 7)], found

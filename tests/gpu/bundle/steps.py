@@ -66,14 +66,20 @@ def operators(at: Setting) -> Iterator[Case]:
             name = f"{suite}/{line.strip(' *')}"
             # The deferred values' tests compare clocks.
             yield Case(name, 150, [at.program("gpu_test", f"--run_test={name}")], shares_gpu=suite != "deferred_test")
-    for library in "pytorch", "jax":
-        yield Case(library, 90, [at.script(f"{library}_arrays.py")], skip=at.needs_gpu(), may_skip=True)
     # These time the engines that they then verify, and the later steps take those from the cache.
     for precision in PRECISIONS:
         for model in MODELS:
             yield at.tool("operators", model, precision, 240)
     for model in MODELS:
         yield at.tool("fused-operators", model, "fp16", 240)
+
+
+def arrays(at: Setting) -> Iterator[Case]:
+    for library in "pytorch", "jax":
+        yield Case(library, 90, [at.script(f"{library}_arrays.py")], skip=at.needs_gpu(), may_skip=True)
+    scripts = {"dtensor": "dtensor_arrays.py", "donated": "donated_arrays.py", "forked-loader": "forked_loader.py"}
+    for name, script in scripts.items():
+        yield Case(name, 90, [at.script(script, "cpu" if at.simulator else "cuda")], may_skip=True)
 
 
 def sanitizer(at: Setting) -> Iterator[Case]:
@@ -151,6 +157,7 @@ class Step:
 STEPS = {
     "smoke": Step("Describe the GPU, log under a CUDA graph, train the demo to its target, check its log", smoke),
     "operators": Step("Each operator of each model against the CPU; deferred values, probes and NCCL", operators),
+    "arrays": Step("Arrays of PyTorch and JAX: a DTensor, a donated state, a DataLoader that forks", arrays),
     "sanitizer": Step("Our kernels under compute-sanitizer", sanitizer),
     "convolutions": Step("Time each convolution shape, fused and unfused, and cudnn-function", convolutions),
     "speed": Step("Time whole steps beside PyTorch, and the cost of compliance mode", speed),
