@@ -1,6 +1,5 @@
 """Real arrays of PyTorch and JAX, through every call that takes one."""
 
-import socket
 from pathlib import Path
 from unittest import mock
 
@@ -8,7 +7,7 @@ import mlcomply
 import pytest
 import torch
 from array_checks import expect_skip, expect_values, notices
-from logs import Log, python
+from logs import Log, free_port, python
 from mlcomply import _arrays
 from torch._subclasses import FakeTensorMode
 from torch.utils._pytree import tree_map_only
@@ -208,13 +207,13 @@ def test_a_watch_skips_a_pass_without_values(tmp_path):
     assert said.getvalue().count("\n") == 1 and not list(tmp_path.rglob("*.npy"))
 
 
-def passes(folder, *arguments, ranks=1):
-    result = python(folder, *arguments, ranks=ranks)
+def passes(folder, *arguments, under="python"):
+    result = python(folder, *arguments, under=under)
     assert result.returncode == 0, result.stderr
 
 
 def test_distributed_tensors_start_no_collective(tmp_path):
-    passes(tmp_path, HERE / "arrays_on_ranks.py", ranks=2)
+    passes(tmp_path, HERE / "arrays_on_ranks.py", under="torchrun")
 
 
 def test_arrays_of_jax(tmp_path):
@@ -227,7 +226,4 @@ def test_a_jax_loop_with_a_donated_state_logs_its_loss(case, tmp_path):
 
 
 def test_arrays_of_jax_in_two_processes(tmp_path):
-    with socket.socket() as free:
-        free.bind(("127.0.0.1", 0))
-        port = free.getsockname()[1]
-    passes(tmp_path, HERE / "arrays_of_jax.py", "processes", port, ranks=2)
+    passes(tmp_path, HERE / "arrays_of_jax.py", "processes", free_port(), under="torchrun")
