@@ -25,8 +25,9 @@ count_bazel_cases() {
     END { print passed + 0 " passed, " failed + 0 " failed, " skipped + 0 " skipped" }'
 }
 
-# Compares the verdicts of the program $1 with the official ones on Training's published logs, which it unpacks into
-# $SCRATCH/logs.
+unpack_published_logs() { [[ -d $SCRATCH/logs ]] || python3 -m tarfile -e "$SHARED/conformance/logs.tar.xz" "$SCRATCH/logs"; }
+
+# Compares the verdicts of the program $1 with the official ones on Training's published logs.
 compare_published_training() {
   local set
   for set in logs edits scores submissions; do
@@ -34,7 +35,7 @@ compare_published_training() {
       skip "the published $set, as $SHARED/conformance is absent"
       continue
     fi
-    [[ -d $SCRATCH/logs ]] || python3 -m tarfile -e "$SHARED/conformance/logs.tar.xz" "$SCRATCH/logs"
+    unpack_published_logs
     step "the published $set" "$SHARED/conformance/run" "$set" --root "$SCRATCH/logs" --tool "$1"
   done
 }
