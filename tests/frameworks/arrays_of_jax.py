@@ -41,6 +41,7 @@ def kinds() -> None:
         left, right = placed([[1, 1]], mesh, None, "x"), placed([[1], [1]], mesh, "x", None)
         expect_skip(jnp.dot(left, right, out_sharding=PartitionSpec(unreduced={"x"})), "sharded")
     expect_values(jax.random.key(7), [0, 7])
+    expect_values(jax.new_ref(jnp.array(4.5)), 4.5)
     replicated.delete()
     expect_skip(replicated, "deleted")
     constant = jnp.array(1.5)

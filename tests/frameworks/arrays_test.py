@@ -47,9 +47,9 @@ def quantized_by_torchao():
     return layer.weight
 
 
-def freed():
+def freed(bytes_left):
     element = torch.ones(1000)[500]
-    element.untyped_storage().resize_(0)
+    element.untyped_storage().resize_(bytes_left)
     return element
 
 
@@ -73,7 +73,8 @@ UNREADABLE = {
     "meta": (lambda: torch.ones((), device="meta"), "no values"),
     "fake": (lambda: FakeTensorMode().from_tensor(torch.ones(2))[1], "no values"),
     "lazy": (lambda: torch.nn.LazyLinear(2).weight, "no values"),
-    "freed": (freed, "freed"),
+    "freed": (lambda: freed(0), "freed"),
+    "shrunk": (lambda: freed(2000), "freed"),
     "zero": (partitioned_by_zero, "sharded"),
 }
 

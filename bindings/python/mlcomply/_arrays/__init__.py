@@ -28,15 +28,18 @@ def _is_of(value: object, module: str, name: str) -> bool:
     return isinstance(value, getattr(sys.modules.get(module), name, ()))
 
 
+def _is_of_jax(value: object) -> bool:
+    return _is_of(value, "jax", "Array") or _is_of(value, "jax", "Ref")
+
+
 def is_framework_array(value: object) -> bool:
     """Whether the value is of a library whose arrays may not be asked for their elements without care."""
-    return _is_of(value, "torch", "Tensor") or _is_of(value, "jax", "Array")
+    return _is_of(value, "torch", "Tensor") or _is_of_jax(value)
 
 
 def is_array(value: object) -> bool:
-    return any(hasattr(type(value), name) for name in ("__dlpack__", "__array__", "todense")) or is_framework_array(
-        value
-    )
+    kind = type(value)
+    return hasattr(kind, "__dlpack__") or hasattr(kind, "__array__") or hasattr(kind, "todense") or _is_of_jax(value)
 
 
 def read(value: Any, use: Callable[[Array], Result], *, dequantize: bool = True) -> Result:
@@ -46,7 +49,7 @@ def read(value: Any, use: Callable[[Array], Result], *, dequantize: bool = True)
             from mlcomply._arrays.torch_tensor import read_tensor
 
             return read_tensor(value, use, dequantize)
-        if _is_of(value, "jax", "Array"):
+        if _is_of_jax(value):
             from mlcomply._arrays.jax_array import read_jax_array
 
             return read_jax_array(value, use)
@@ -54,7 +57,7 @@ def read(value: Any, use: Callable[[Array], Result], *, dequantize: bool = True)
     except Unreadable:
         raise
     except Exception as error:
-        raise Unreadable(f"reading a {type(value).__name__} raises {type(error).__name__}") from error
+        raise Unreadable(f"reading the {type(value).__name__} raises {type(error).__name__}") from error
 
 
 def say_slow(name: str, why: MustWait) -> None:

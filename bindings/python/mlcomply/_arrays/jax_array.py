@@ -13,6 +13,8 @@ from mlcomply._dlpack import Borrowed
 
 class JaxArray(Array):
     def __init__(self, array: Any) -> None:
+        if isinstance(array, getattr(jax, "Ref", ())):
+            array = array[...]
         # Under jax.grad alone, a tracer still has its value.
         if isinstance(array, jax.core.Tracer) and (array := array.to_concrete_value()) is None:
             raise Unreadable("JAX is tracing it, so it has no values; return it from the traced function")

@@ -23,7 +23,7 @@ class TorchTensor(Array):
         elif tensor.layout != torch.strided:
             _require_no_capture(tensor)
             tensor = tensor.to_dense()
-        elif tensor.numel() and not tensor.untyped_storage().nbytes():
+        elif _exceeds_storage(tensor):
             raise Unreadable("its memory has been freed, as FSDP does with a parameter between its uses")
         super().__init__(tensor.resolve_conj().resolve_neg())
 
@@ -52,6 +52,11 @@ class TorchTensor(Array):
     def tolist(self) -> Any:
         _require_no_capture(self.values)
         return self.values.tolist()
+
+
+def _exceeds_storage(tensor: Any) -> bool:
+    last = tensor.storage_offset() + sum((size - 1) * stride for size, stride in zip(tensor.shape, tensor.stride()))
+    return bool(tensor.numel() and (last + 1) * tensor.element_size() > tensor.untyped_storage().nbytes())
 
 
 def _require_no_capture(tensor: Any) -> None:
