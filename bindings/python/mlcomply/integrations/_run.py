@@ -10,9 +10,10 @@ from typing import Any, Protocol, TypeVar
 from mlcomply._deferred import log_deferred
 from mlcomply._errors import ComplianceError, Error
 from mlcomply._guard import guards
+from mlcomply._notices import say
 from mlcomply._records import log_step
 from mlcomply.integrations._options import Options
-from mlcomply.integrations._run_log import Progress, RunLog, say
+from mlcomply.integrations._run_log import Progress, RunLog
 
 _Result = TypeVar("_Result")
 

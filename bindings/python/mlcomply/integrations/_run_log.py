@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,6 +10,7 @@ from mlcomply import _job
 from mlcomply._errors import ComplianceError, Error
 from mlcomply._guard import ScopedLogger, guards
 from mlcomply._json import encode
+from mlcomply._notices import say
 from mlcomply._records import log
 from mlcomply.integrations._options import Options
 from mlcomply.integrations._rules import Rules, first_values
@@ -24,10 +24,6 @@ _LIFECYCLE = frozenset(
     )
 )
 _ARGUMENTS = {"submission_org": "org", "submission_platform": "platform", "cache_clear": "cache_clear"}
-
-
-def say(message: str) -> None:
-    print(f"mlcomply: {message}", file=sys.stderr, flush=True)
 
 
 def _as_logged(value: object) -> Any:
