@@ -4,7 +4,9 @@ import bitsandbytes
 import pytest
 import torch
 import torchao.optim
+from accelerate.scheduler import AcceleratedScheduler
 from deepspeed.runtime import lr_schedules
+from mlcomply.integrations._accelerate import unwrap_scheduler
 from mlcomply.integrations._deepspeed import clip_norm
 from mlcomply.integrations._hyperparameters import current_rate, of_optimizer, of_scheduler
 from mlcomply.integrations._schedule import curve_of
@@ -160,3 +162,11 @@ def test_the_norm_that_deepspeeds_optimizer_holds_wins_over_the_configuration():
     assert clip_norm(optimizer, {"gradient_clipping": 0.3}) == 0.3
     optimizer.clip_grad = 0.5  # This is what loading a checkpoint does.
     assert clip_norm(optimizer, {"gradient_clipping": 0.3}) == 0.5
+
+
+@pytest.mark.parametrize(("ranks", "split", "keeps_pace"), [(1, False, True), (2, True, True), (2, False, False)])
+def test_a_scheduler_that_accelerate_advances_for_each_rank_is_not_counted_in_steps(ranks, split, keeps_pace):
+    optimizer = torch.optim.SGD(weights(), 0.03)
+    scheduler = named("cosine")(optimizer)
+    prepared = AcceleratedScheduler(scheduler, optimizer, split_batches=split)
+    assert unwrap_scheduler(prepared, ranks) == (scheduler, keeps_pace)

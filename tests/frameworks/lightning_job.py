@@ -11,6 +11,7 @@ import torch
 from lightning.pytorch.strategies import DDPStrategy, DeepSpeedStrategy, ModelParallelStrategy
 from mlcomply.integrations.lightning import ComplianceCallback
 from torch.distributed.fsdp import fully_shard
+from torch.distributed.tensor import DTensor
 from torch.distributed.tensor.parallel import ColwiseParallel, RowwiseParallel, parallelize_module
 from torch.utils.data import DataLoader
 from transformers import get_scheduler
@@ -63,10 +64,14 @@ class LanguageModel(lightning.LightningModule):
             for part in (*self.model.model.layers, self.model):
                 fully_shard(part, mesh=self.device_mesh["data_parallel"])
 
+    def on_train_start(self) -> None:
+        self.wrapper = type(self.model if self.way in ("fsdp2", "tensor") else self.trainer.model).__name__
+
     def training_step(self, batch: task.Sample) -> Any:
         loss = self.model(**batch).loss
         self.log("loss", loss, sync_dist=True)
-        return loss
+        # Under loss_parallel(), the loss is such a tensor.
+        return DTensor.from_local(loss, self.device_mesh["tensor_parallel"]) if self.way == "tensor" else loss
 
     def on_train_batch_end(self, *_: Any) -> None:
         self.losses.append(self.trainer.callback_metrics["loss"].item())
@@ -109,7 +114,7 @@ def main(way: str) -> None:
     by_deepspeed = way.startswith("zero")
     replicas = trainer.distributed_sampler_kwargs["num_replicas"]
     witness.write(
-        wrapper=type(module.model if way in ("fsdp2", "tensor") else trainer.model).__name__,
+        wrapper=module.wrapper,
         tensor_parallelism=trainer.world_size // replicas,
         global_batch_size=task.MICRO_BATCH * task.ACCUMULATION * replicas,
         clip_norm=trainer.model.gradient_clipping() if by_deepspeed else trainer.gradient_clip_val,

@@ -34,7 +34,8 @@ ARGUMENTS: dict[str, dict[str, Any]] = {
     "zero2": zero(2, **OWN_OPTIMIZER, **OWN_SCHEDULER, gradient_clipping="auto"),
     "zero3": zero(3),
     "tensor": {"use_cpu": False},
-    "stream": {"accelerator_config": {"dispatch_batches": False}},
+    "dispatched_stream": {},
+    "sharded_stream": {"accelerator_config": {"dispatch_batches": False}},
     "rebalance": {"train_sampling_strategy": "batch_rebalance", "optim": "paged_adamw_8bit"},
 }
 
@@ -77,7 +78,7 @@ def main(way: str) -> None:
     plan = {f"layers.*.mlp.{name}": style for name, style in task.TENSOR_PLAN.items()}
     divided = {"distributed_config": DistributedConfig(tp_size=2), "base_model_tp_plan": plan}
     model = task.load_model(**divided if way == "tensor" else {})
-    train, test = (task.Stream(each) if way == "stream" else each for each in task.load_data())
+    train, test = (task.Stream(each) if way.endswith("stream") else each for each in task.load_data())
     compliance = ComplianceCallback(**task.CALLBACK_OPTIONS)
     trainer = Trainer(model, arguments, train_dataset=train, eval_dataset=test, callbacks=[compliance])
     witness = task.Witness(model, lambda: trainer.state.global_step)
