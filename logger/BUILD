@@ -68,6 +68,7 @@ cc_library(
     deps = [
         "//base:status",
         "//base/json",
+        "//base/text",
         "//tools/vendor:fmt",
     ],
     alwayslink = True,
@@ -95,6 +96,7 @@ cc_library(
         ":event",
         ":process",
         "//base:status",
+        "//base/text",
         "//tools/vendor:fmt",
     ],
     alwayslink = True,
@@ -177,6 +179,7 @@ cc_library(
     srcs = ["rank.cc"],
     hdrs = ["rank.h"],
     visibility = ["//tools/build:logger_users"],
+    deps = ["//base/text"],
     alwayslink = True,
 )
 

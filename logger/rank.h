@@ -2,10 +2,11 @@
 
 namespace mlcomply {
 
-// This process's place in its job, as torchrun, Lightning, MPI or Slurm say; 0 outside a job.
+// Returns this process's place in its job, as its launcher says, or 0 outside a job. One process of a job
+// gets 0. Under Lightning's launcher, two others may get the same number.
 int Rank();
 
-// How many processes the job has, as the launchers say; 1 outside a job.
+// Returns how many processes the job has, as its launcher says, or 1 outside a job.
 int WorldSize();
 
 }  // namespace mlcomply

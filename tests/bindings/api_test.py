@@ -181,7 +181,7 @@ def test_a_record_takes_the_time_that_it_is_given(path):
         ({"LOCAL_RANK": "1"}, 1),
         ({"LOCAL_RANK": "1", "SLURM_PROCID": "0"}, 1),
         ({"LOCAL_RANK": "0", "SLURM_PROCID": "8"}, 8),
-        ({"LOCAL_RANK": "1", "RANK": "0"}, 0),
+        ({"LOCAL_RANK": "1", "RANK": "0"}, 1),
         ({"LOCAL_RANK": "0", "NODE_RANK": "1"}, 1),
         ({"LOCAL_RANK": "2", "GROUP_RANK": "1", "LOCAL_WORLD_SIZE": "8"}, 10),
         ({"LOCAL_RANK": "-1"}, 0),

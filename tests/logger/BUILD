@@ -12,6 +12,7 @@ boost_test(
         ":recording",
         "//logger",
         "//logger:line_format",
+        "//logger:rank",
         "//logger:ring_protocol",
         "//logger:sinks",
     ],
