@@ -14,14 +14,14 @@ namespace mlcomply {
 // The caller's place, when used as a default argument.
 struct CallSite {
   const char* file = "";
-  int64_t line = 0;  // As wide as the pointer: with padding, a disabled call does needless work.
+  int64_t line = 0;  // It is as wide as the pointer: with padding, a disabled call does needless work.
 
   static constexpr CallSite Here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
     return {file, line};
   }
 };
 
-// The training step that a per-step record belongs to; written as the metadata "step_num".
+// The training step that a per-step record belongs to. It is written as the metadata "step_num".
 struct Step {
   constexpr explicit Step(Integer auto step) : number(static_cast<int64_t>(step)) {}
 
@@ -51,7 +51,7 @@ struct Scalar {
   Type type = Type::kNull;
 };
 
-// Strings, and what converts to one, such as a path.
+// A text is a string, or what converts to one, such as a path.
 template <class T>
 concept Text = (std::convertible_to<const T&, std::string_view> ||
                 std::convertible_to<const T&, std::string>)&&!std::same_as<T, std::nullptr_t>;
@@ -62,7 +62,7 @@ concept Sequence = !Text<T> && requires(const T& sequence) {
   std::end(sequence);
 };
 
-// A map from texts, or a Value::Object.
+// This matches a map from texts, and a Value::Object.
 template <class T>
 concept Mapping = Sequence<T> && requires(const T& mapping) {
   requires Text<std::remove_cvref_t<decltype(std::begin(mapping)->first)>>;
@@ -70,7 +70,7 @@ concept Mapping = Sequence<T> && requires(const T& mapping) {
 
 struct Field;
 
-// Only for braces in a call. In a variable it would outlive the texts that it refers to; use a
+// Use it only for braces in a call. In a variable it would outlive the texts that it refers to; use a
 // Value::Object there.
 using Fields = std::initializer_list<Field>;
 
@@ -160,7 +160,7 @@ struct Metadata {
   template <Mapping T>
   constexpr Metadata(const T& members) : ref(members) {}
 
-  ValueRef ref;  // A null scalar if there is none.
+  ValueRef ref;  // It is a null scalar if there is no metadata.
 };
 
 }  // namespace mlcomply

@@ -8,9 +8,9 @@
 namespace mlcomply {
 
 struct CloseReport {
-  // The first failure in the logger's life; dropped values are one.
+  // This is the first failure in the logger's life. Dropping values counts as one.
   Status status{};
-  // Deferred values that found their ring full.
+  // This many deferred values found their ring full.
   uint64_t dropped = 0;
   size_t ring_slots = 0;
 

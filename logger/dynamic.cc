@@ -22,7 +22,7 @@ struct Interned {
   }
 };
 
-// Never destroyed: a logger may still be writing while the process exits.
+// It is never destroyed: a logger may still be writing while the process exits.
 Interned& TheInterned() {
   static auto* interned = new Interned;
   return *interned;

@@ -1,4 +1,5 @@
-// Logging by keys that are known only at run time, as from C or Python. Safe from any thread.
+// Logging by keys that are known only at run time, as from C or Python. Every function is safe from any
+// thread.
 #pragma once
 
 #include <optional>
@@ -9,18 +10,18 @@
 
 namespace mlcomply {
 
-// The tag of a key, which lives as long as the process. A built-in key keeps its names in the other
+// Returns the tag of a key, which lives as long as the process. A built-in key keeps its names in the other
 // rounds and, unless `kind` is given, its kind. Its value's type is not checked.
 const TagInfo& TagOfKey(std::string_view key, std::optional<Kind> kind, Delivery delivery);
 
-// A call site whose file name lives as long as the process.
+// Returns a call site whose file name lives as long as the process.
 CallSite LastingSite(std::string_view file, int64_t line);
 
 struct DynamicRecord {
   Value value{};
   Value::Object metadata{};
   std::string name_space{};
-  std::optional<double> time_ms{};  // Since 1970; the time of the call by default.
+  std::optional<double> time_ms{};  // It counts from 1970, and is the time of the call by default.
 };
 
 // `tag` and `site` are from the functions above.
@@ -36,7 +37,8 @@ std::optional<Status> LogFinishedLine(std::string_view line) noexcept;
 // it no longer is.
 bool LogIsBehind() noexcept;
 
-// For a caller whose wait was interrupted: the guard's end waits a second at most, and reports what is left.
+// Call it after an interrupted wait. The guard's end then waits a second at most for a reader or a device,
+// and reports what is left.
 void LimitWaitAtClose() noexcept;
 
 // Notes that a caller's record could not be logged, so that it is printed and the guard's end reports it.

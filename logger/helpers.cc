@@ -14,7 +14,7 @@ namespace {
 constexpr int64_t kCocoTrainingImages = 118287;
 constexpr double kMaxEpochs = 1e6;
 
-// Empty under the null logger and in later rounds.
+// It is empty under the null logger and in later rounds.
 std::string_view V05Benchmark() {
   std::string_view benchmark;
   if (!LoggingEnabled()) return benchmark;

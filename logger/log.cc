@@ -7,7 +7,7 @@ namespace mlcomply {
 namespace internal {
 namespace {
 
-// Not inlined, so that the fast path needs hardly any stack.
+// It is not inlined, so that the fast path needs hardly any stack.
 [[gnu::noinline]] Status LogScalarSlowly(const TagInfo& tag, Scalar value, int64_t step,
                                          CallSite site) noexcept {
   return WithLogger([&](Logger& logger, ThreadState& thread) {

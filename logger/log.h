@@ -70,7 +70,7 @@ bool LogsTag(const TagInfo& tag) noexcept;
 // Writes every queued record, and every deferred value that has been produced, before it returns.
 Status FlushLog() noexcept;
 
-// A failure that no call has returned yet, such as a full disk under deferred values. It is
+// Returns a failure that no call has returned yet, such as a full disk under deferred values. It is
 // cheap enough for every step.
 Status LogStatus() noexcept;
 

@@ -38,7 +38,7 @@ bool IsForkedChild() {
   return (flags & kForkedWithoutExec) != 0;
 }
 
-// Never destroyed: a logger may still be writing while the process exits.
+// It is never destroyed: a logger may still be writing while the process exits.
 std::mutex& RegistryMutex() {
   static std::mutex* const mutex = [] {
     const auto unlock = [] { RegistryMutex().unlock(); };

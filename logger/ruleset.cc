@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <strings.h>
 
 #include <algorithm>
 #include <array>
@@ -10,6 +9,7 @@
 #include <vector>
 
 #include "base/status.h"
+#include "base/text/strings.h"
 
 namespace mlcomply {
 namespace {
@@ -45,7 +45,7 @@ std::span<const Round> RoundsOf(Usage usage) {
 
 Usage ParseUsage(std::string_view name) {
   for (size_t i = 0; i < kUsageNames.size(); ++i) {
-    if (strcasecmp(std::string(name).c_str(), kUsageNames[i]) == 0) return static_cast<Usage>(i);
+    if (EqualsIgnoringCase(name, kUsageNames[i])) return static_cast<Usage>(i);
   }
   throw Error(fmt::format("unknown usage '{}'; choose one of: {}", name, fmt::join(kUsageNames, ", ")));
 }

@@ -11,7 +11,7 @@ namespace mlcomply {
 
 enum class Usage : uint8_t { kTraining, kHpc, kDemo, kInference };
 
-// :::MLPv0.5.0, :::MLL and :::MLLOG.
+// Their lines begin with :::MLPv0.5.0, :::MLL and :::MLLOG.
 enum class LineFormat : uint8_t { kV05, kV06, kMllog };
 
 // An MLPerf round such as 5.1.0. The third number is always 0.
@@ -39,14 +39,14 @@ std::optional<Round> ParseRound(std::string_view text);
 // Throws an Error that lists the usage's rounds if `round` is none of them.
 Ruleset ParseRuleset(Usage usage, std::string_view round);
 
-// The oldest first.
+// The oldest comes first.
 std::span<const Round> RoundsOf(Usage usage);
 
 bool Exists(Ruleset ruleset);
 Ruleset LatestRuleset(Usage usage);
 LineFormat FormatOf(Ruleset ruleset);
 
-// What every record of the format begins with.
+// Returns what every record of the format begins with.
 std::string_view MarkerOf(LineFormat format);
 
 std::string ToString(Usage usage);

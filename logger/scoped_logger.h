@@ -14,7 +14,8 @@
 namespace mlcomply {
 
 struct LogOptions {
-  // "training", "hpc" or "demo", and a round such as "5.1.0". The model's own, where left empty.
+  // The usage is "training", "hpc" or "demo", and the ruleset a round such as "5.1.0". Where one is empty,
+  // the model's own applies.
   std::string usage{};
   std::string ruleset{};
   // The log goes to this file and to these sinks, and to standard output if there is neither.
@@ -30,7 +31,7 @@ struct LogOptions {
   // Whether per-step records and probes' values are written before their calls return, too. By default they
   // are in a forked child, which may end in _exit.
   std::optional<bool> write_through{};
-  // For bindings to other languages; see LogIsBehind in dynamic.h.
+  // Bindings to other languages set it; see LogIsBehind in dynamic.h.
   bool interruptible = false;
 };
 

@@ -25,7 +25,7 @@ struct Process {
   pthread_key_t thread_exit{};
 };
 
-// Never destroyed: other threads may log while the process exits.
+// It is never destroyed: other threads may log while the process exits.
 Process& TheProcess() {
   static auto* process = new Process;
   return *process;

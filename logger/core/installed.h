@@ -16,14 +16,14 @@ namespace mlcomply::internal {
 
 struct alignas(64) ThreadState {
   std::atomic<Logger*> announced{nullptr};
-  uint64_t queue_owner = 0;  // The id of the logger that drains `queue`.
+  uint64_t queue_owner = 0;  // The logger with this id drains `queue`.
   std::shared_ptr<ThreadQueue> queue;
   const std::atomic<bool>& pushing = fast_path.pushing;
 };
 
 inline constinit thread_local ThreadState* this_thread_state = nullptr;
 
-// Set while the thread runs sinks, which must not log: the call would wait for itself.
+// It is set while the thread runs sinks, which must not log: the call would wait for itself.
 inline constinit thread_local bool inside_sink = false;
 inline constinit thread_local bool logged_inside_sink = false;
 
@@ -47,7 +47,7 @@ void Uninstall(Logger& logger);
 // Call it in a catch block. It notes the exception as a failure of the logger, which may be null.
 [[gnu::cold]] Status FailWithException(Logger* logger) noexcept;
 
-// The logger itself, or its stand-in if it is the parent's.
+// Returns the logger itself, or its stand-in if it is the parent's.
 Logger& InThisProcess(Logger& logger);
 
 // Returns the current logger, which lives until the announcement is withdrawn.

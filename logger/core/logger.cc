@@ -4,6 +4,7 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <exception>
 
 #include "logger/process.h"
 
@@ -11,17 +12,24 @@ namespace mlcomply::internal {
 namespace {
 
 // The background thread sleeps longer when little is logged, so that it stays off the training's cores.
-constexpr auto kCalmBeat = std::chrono::milliseconds(60);
-constexpr auto kBusyBeat = std::chrono::microseconds(500);
+constexpr auto kIdleInterval = std::chrono::milliseconds(60);
+constexpr auto kBusyInterval = std::chrono::microseconds(500);
 constexpr size_t kBusyRecords = 32;
 
 constexpr auto kInterruptibleWait = std::chrono::milliseconds(20);
 constexpr auto kLastWait = std::chrono::seconds(1);
+// After a failure the device often waits for a rank that has died, and a scheduler's kill may be near.
+constexpr auto kDeviceWaitAfterFailure = std::chrono::seconds(5);
 constexpr size_t kMostPrintedFailures = 10;
 
 uint64_t NewId() {
   static constinit std::atomic<uint64_t> last{0};
   return ++last;
+}
+
+bool IsAborted(const QueuedRecord& run_stop) {
+  const Value* status = run_stop.details ? run_stop.details->metadata.Find("status") : nullptr;
+  return status != nullptr && *status != Value("success");
 }
 
 // A thread that was cancelled in a write would unwind through the noexcept of a log call, and end the
@@ -70,11 +78,13 @@ Logger& Logger::InChild() {
 
 Status Logger::SubmitSlowly(QueuedRecord&& record, ThreadState& thread) {
   // The run is not over while a device still works on it, and its values belong before run_stop.
-  if (record.tag->name == tag::kRunStop.name && WaitForSources()) record.ticks = Now();
+  const bool stops_run = record.tag->name == tag::kRunStop.name;
+  if (stops_run && WaitForSources(IsAborted(record) ? kDeviceWaitAfterFailure : kDeviceWait))
+    record.ticks = Now();
   const bool per_step = record.tag->delivery == Delivery::kPerStep;
   if (per_step) record.tag = &Lasting(*record.tag);
   const std::scoped_lock lock(mutex_);
-  if (per_step && queues_records_) {
+  if (per_step && queues_records_ && !stops_run) {
     if (thread.queue_owner != id_) {
       queues_.push_back(std::make_shared<ThreadQueue>());
       if (thread.queue) thread.queue->abandoned = true;
@@ -85,6 +95,10 @@ Status Logger::SubmitSlowly(QueuedRecord&& record, ThreadState& thread) {
     if (thread.queue->TryPush([&] { return std::move(record); })) return TakeUnreported();
   }
   WriteWaiting(&record);
+  if (stops_run) {
+    const SinkScope scope;
+    Record(writer_.Sync());
+  }
   return TakeUnreported();
 }
 
@@ -115,6 +129,7 @@ void Logger::StopQueueing() {
 void Logger::LimitWaitAtClose() {
   const std::scoped_lock lock(mutex_);
   writer_.SetTimeouts(kInterruptibleWait, kLastWait);
+  device_wait_at_close_ = kLastWait;
 }
 
 Status Logger::Fail(std::string message) {
@@ -133,13 +148,16 @@ void Logger::AddSource(std::shared_ptr<DeferredSource> source) {
 
 // Waits without the mutex, so that the writer keeps the rings from filling meanwhile. Returns
 // whether there is a source.
-bool Logger::WaitForSources() {
+bool Logger::WaitForSources(std::chrono::milliseconds limit) {
   std::unique_lock lock(mutex_);
   const auto sources = sources_;
   lock.unlock();
   Status status;
-  for (const auto& source : sources) status.Update(source->WaitForPending());
+  for (const auto& source : sources) {
+    if (status.ok()) status = source->WaitForPending(limit);
+  }
   lock.lock();
+  last_wait_failed_ = !status.ok();
   Record(std::move(status));
   WriteWaiting();
   return !sources.empty();
@@ -158,7 +176,8 @@ size_t Logger::WriteWaiting(QueuedRecord* callers) {
     CollectDeferred(*source);
     return abandoned;
   });
-  // Last, so that it follows earlier records of the same time: on Arm a tick can outlast a call.
+  // The caller's record goes last, so that it follows earlier records of the same time: on Arm a tick can
+  // outlast a call.
   if (callers != nullptr) batch_.push_back(std::move(*callers));
   const size_t count = batch_.size();
   if (count == 0 && !must_flush_ && !behind_) return 0;
@@ -231,11 +250,12 @@ void Logger::RunBackground() {
   pthread_setname_np(pthread_self(), "mlcomply-log");
 
   std::unique_lock lock(mutex_);
-  std::chrono::microseconds beat = kCalmBeat;
-  while (!stop_requested_.wait_for(lock, beat, [&] { return stopping_; })) {
+  std::chrono::microseconds interval = kIdleInterval;
+  while (!stop_requested_.wait_for(lock, interval, [&] { return stopping_; })) {
     try {
-      beat = WriteWaiting() >= kBusyRecords ? kBusyBeat
-                                            : std::min<std::chrono::microseconds>(2 * beat, kCalmBeat);
+      interval = WriteWaiting() >= kBusyRecords
+                     ? kBusyInterval
+                     : std::min<std::chrono::microseconds>(2 * interval, kIdleInterval);
     } catch (const std::exception& error) {
       Record(FailedCall(error.what()));
     }
@@ -253,7 +273,16 @@ void Logger::StopBackground() {
 }
 
 CloseReport Logger::Close() {
-  WaitForSources();
+  std::chrono::milliseconds limit = device_wait_at_close_;
+  if (std::uncaught_exceptions() > 0)
+    limit = std::min<std::chrono::milliseconds>(limit, kDeviceWaitAfterFailure);
+  if (last_wait_failed_) {
+    // A device that run_stop has given up on is not waited for again.
+    const std::scoped_lock lock(mutex_);
+    WriteWaiting();
+  } else {
+    WaitForSources(limit);
+  }
   StopBackground();
   const SinkScope scope;
   // What is lost for good is said, however many failures came before.

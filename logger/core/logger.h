@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <memory>
 #include <mutex>
@@ -23,7 +24,7 @@ namespace mlcomply::internal {
 // time, so an immediate record follows everything that was logged before it.
 class Logger {
  public:
-  // As in LogOptions.
+  // LogOptions describes these.
   struct Settings {
     Ruleset ruleset;
     size_t ring_slots;
@@ -60,7 +61,7 @@ class Logger {
   Status Flush();
   Status Poll() { return needs_attention_ ? Flush() : Status(); }
 
-  // Flushes, and queues nothing from now on. For a process that exits with the guard open.
+  // Flushes, and queues nothing from now on. A process that exits with the guard open calls it.
   void StopQueueing();
 
   // These are for an interruptible logger; see dynamic.h.
@@ -83,15 +84,15 @@ class Logger {
     in_child_ = nullptr;
   }
   bool forked() const { return forked_; }
-  // The logger that writes in its place, to the same files. It is made at the first call.
+  // Returns the logger that writes in its place, to the same files. It is made at the first call.
   Logger& InChild();
-  // Null if the child has not logged.
+  // Returns null if the child has not logged.
   Logger* in_child() const { return in_child_; }
 
  private:
   Status SubmitSlowly(QueuedRecord&& record, ThreadState& thread);
   void PermitFastPath(ThreadState& thread) const;
-  bool WaitForSources();
+  bool WaitForSources(std::chrono::milliseconds limit);
   void StartBackground();
   void RunBackground();
   void StopBackground();
@@ -120,6 +121,8 @@ class Logger {
   std::vector<QueuedRecord> batch_;
   bool must_flush_ = false;
   std::atomic<bool> behind_{false};
+  std::chrono::milliseconds device_wait_at_close_ = kDeviceWait;
+  bool last_wait_failed_ = false;
   Status first_failure_;
   Status unreported_;
   std::set<std::string> printed_;

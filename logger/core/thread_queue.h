@@ -15,7 +15,7 @@ struct RecordDetails {
   Value value;
   Value metadata;
   std::string name_space{};
-  std::optional<double> time_ms{};  // In place of the call's.
+  std::optional<double> time_ms{};  // If set, it replaces the time of the call.
   std::string finished_line{};      // If not empty, it is the whole record.
 };
 
@@ -38,7 +38,7 @@ class ThreadQueue {
  public:
   static constexpr uint64_t kSlots = 4096;
 
-  // Queues what `make` returns, unless the lane is full. The record is built in its slot, which is
+  // Queues what `make` returns, unless the queue is full. The record is built in its slot, which is
   // written without being read first.
   template <class Make>
   bool TryPush(const Make& make) {
@@ -61,7 +61,7 @@ class ThreadQueue {
     taken_.store(end, std::memory_order_release);
   }
 
-  // Set by the thread after its last push.
+  // The thread sets it after its last push.
   std::atomic<bool> abandoned{false};
 
  private:

@@ -19,7 +19,7 @@ bool KernelTrustsCounter() {
 TickClock::TickClock() : use_counter_(KernelTrustsCounter()), first_(Read()), latest_(first_) {}
 
 TickClock::Reading TickClock::Read() const {
-  // The quickest of three tries, since the thread may be suspended between two clocks.
+  // The quickest of three tries counts, since the thread may be suspended between two clocks.
   Reading best{};
   uint64_t shortest = std::numeric_limits<uint64_t>::max();
   for (int attempt = 0; attempt < 3; ++attempt) {

@@ -11,7 +11,7 @@ class TickClock {
  public:
   TickClock();
 
-  // Safe from any thread.
+  // It is safe from any thread.
   uint64_t Now() const {
 #if defined(__x86_64__)
     if (use_counter_) return __builtin_ia32_rdtsc();
@@ -19,7 +19,7 @@ class TickClock {
     return SteadyNs();
   }
 
-  // The same as Now, without a look at the clock, if has_fast_now.
+  // If has_fast_now is true, this equals Now and reads no member.
 #if defined(__x86_64__)
   static uint64_t FastNow() { return __builtin_ia32_rdtsc(); }
   bool has_fast_now() const { return use_counter_; }
@@ -31,7 +31,7 @@ class TickClock {
   // Reads both clocks anew. ToWallMs is exact to about 100 ns for ticks up to this moment.
   void Synchronize();
 
-  // The ticks at a time of std::chrono::steady_clock, up to the latest Synchronize.
+  // Returns the ticks at a time of std::chrono::steady_clock, up to the latest Synchronize.
   uint64_t TicksAt(int64_t steady_ns) const;
 
   // Later ticks never give an earlier time, unless the wall clock itself was set back.
@@ -49,7 +49,7 @@ class TickClock {
 
   const bool use_counter_;
   const Reading first_;
-  // On its own cache line: the writer changes what follows while callers read what precedes.
+  // A new cache line begins here: the writer changes what follows while callers read what precedes.
   alignas(64) Reading latest_;
   double ns_per_tick_ = 1;
   uint64_t last_ticks_ = 0;

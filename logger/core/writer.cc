@@ -140,6 +140,12 @@ Status Writer::Flush() {
   return status;
 }
 
+Status Writer::Sync() {
+  Status status;
+  for (DescriptorSink* sink : descriptor_sinks_) status.Update(sink->Sync());
+  return status;
+}
+
 std::vector<Status> Writer::Close() {
   std::vector<Status> outcomes;
   outcomes.reserve(sinks_.size());

@@ -16,16 +16,17 @@ namespace mlcomply::internal {
 using Sinks = std::vector<std::shared_ptr<Sink>>;
 
 // Gives a record the name and shape that it has in the round, and hands it to the sinks.
-// Not thread-safe.
+// It is not thread-safe.
 class Writer {
  public:
   // The live check may be null.
   Writer(const Model& model, LineFormat format, Sinks sinks, std::shared_ptr<Sink> live_check);
 
-  // Whether a record may come as a finished :::MLLOG line. Safe from any thread.
+  // Whether a record may come as a finished :::MLLOG line. It is safe from any thread.
   bool takes_lines() const { return takes_lines_; }
 
-  // For a forked child. The live check stays with the parent, which reads the file at its end.
+  // Returns the sinks of a forked child. The live check stays with the parent, which reads the file at its
+  // end.
   Sinks SinksForChild() const;
 
   void SetTimeouts(Timeout flush, Timeout close);
@@ -33,6 +34,8 @@ class Writer {
 
   Status Write(QueuedRecord& record, double time_ms);
   Status Flush();
+  // Puts the flushed records of the log's files on disk.
+  Status Sync();
   // Returns each sink's outcome.
   std::vector<Status> Close();
 
@@ -47,12 +50,12 @@ class Writer {
   const Model& model_;
   const LineFormat format_;
   const std::shared_ptr<Sink> live_check_;
-  Sinks sinks_;  // With the live check.
+  Sinks sinks_;  // The live check is among them.
   std::vector<DescriptorSink*> descriptor_sinks_;
   bool takes_lines_ = false;
   std::map<std::string, bool, std::less<>> admitted_in_v05_;
   std::map<Site, StepLineFormat> site_formats_;
-  // Reused, so that a per-step record allocates nothing.
+  // These are reused, so that a per-step record allocates nothing.
   Event event_;
   std::string line_;
 };

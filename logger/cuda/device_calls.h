@@ -1,6 +1,13 @@
 // CUDA calls that leave the host program's state alone.
 #pragma once
 
+#include <chrono>
+#include <condition_variable>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+
 #include "logger/cuda/check.h"
 #include "logger/process.h"
 
@@ -18,21 +25,32 @@ class RelaxedCapture {
   cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
 };
 
-// Another device than the current one is waited for on another thread: switching back could create a context
-// on a GPU that is not in use.
-inline void WaitForDevice(int device, const char* work) {
-  int current = 0;
-  cudaError_t status = cudaGetDevice(&current);
-  const auto wait_elsewhere = [device] {
-    const cudaError_t selected = cudaSetDevice(device);
-    return selected == cudaSuccess ? cudaDeviceSynchronize() : selected;
+// Throws an Error if the device fails, or is still busy after `limit`. CUDA's own wait has no limit, so a
+// thread makes it, and is left behind if the device hangs. That also keeps the caller's current device as it
+// is.
+inline void WaitForDevice(int device, std::chrono::milliseconds limit, const char* work) {
+  struct Outcome {
+    std::mutex mutex;
+    std::condition_variable known;
+    std::optional<cudaError_t> status;
   };
-  if (status == cudaSuccess && current == device) {
-    status = cudaDeviceSynchronize();
-  } else if (status == cudaSuccess) {
-    StartThreadWithoutSignals([&] { status = wait_elsewhere(); }).join();
+  const auto outcome = std::make_shared<Outcome>();
+  std::thread thread = StartThreadWithoutSignals([device, outcome] {
+    const cudaError_t selected = cudaSetDevice(device);
+    const cudaError_t status = selected == cudaSuccess ? cudaDeviceSynchronize() : selected;
+    const std::scoped_lock lock(outcome->mutex);
+    outcome->status = status;
+    outcome->known.notify_one();
+  });
+  std::unique_lock lock(outcome->mutex);
+  if (!outcome->known.wait_for(lock, limit, [&] { return outcome->status.has_value(); })) {
+    thread.detach();
+    throw Error("GPU " + std::to_string(device) + " did not " + work + " within " +
+                std::to_string(std::chrono::ceil<std::chrono::seconds>(limit).count()) +
+                " s; it may be waiting for a rank that has died, so look at the other ranks' output");
   }
-  if (status != cudaErrorCudartUnloading) CheckCuda(status, work);
+  thread.join();
+  if (*outcome->status != cudaErrorCudartUnloading) CheckCuda(*outcome->status, work);
 }
 
 }  // namespace mlcomply::internal

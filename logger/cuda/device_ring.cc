@@ -49,8 +49,10 @@ DeviceRing::DeviceRing(int device, size_t slot_count) : device_(device) {
   const size_t bytes = sizeof(SharedHeader) + slot_count * sizeof(RingSlot);
   CheckCuda(cudaMalloc(reinterpret_cast<void**>(&memory_), sizeof(DeviceMemory)),
             "allocate the ring's cursor");
-  // Pages of our own, since the writer reads them even after cudaDeviceReset has freed all of CUDA's.
-  void* on_host = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  // The pages are our own, since the writer reads them even after cudaDeviceReset has freed all of CUDA's.
+  // They are shared, since after a fork the writer's next store to a private page could move it away from the
+  // GPU.
+  void* on_host = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (on_host == MAP_FAILED) throw Error("there is no memory for the log's ring; lower ring_slots");
   CheckCuda(cudaHostRegister(on_host, bytes, cudaHostRegisterMapped), "pin the log's ring");
   void* on_device = nullptr;
@@ -139,12 +141,12 @@ void DeviceRing::ConvertTimes(std::vector<RingRecord>& records, TickClock& clock
   }
 }
 
-// The whole device, since a graph may be replayed on any stream.
-Status DeviceRing::WaitForPending() {
+// It waits for the whole device, since a graph may be replayed on any stream.
+Status DeviceRing::WaitForPending(std::chrono::milliseconds limit) {
   try {
-    WaitForDevice(device_, "finish its work, so deferred values may be lost");
+    WaitForDevice(device_, limit, "finish its work");
   } catch (const std::exception& error) {
-    return Status::Failure(error.what());
+    return Status::Failure(std::string("deferred values may be lost: ") + error.what());
   }
   return {};
 }

@@ -13,7 +13,7 @@ namespace mlcomply::internal {
 // after the logger has gone.
 class DeviceRing : public DeferredSource {
  public:
-  // For the current device. Throws an Error.
+  // `device` must be the current one. Throws an Error.
   DeviceRing(int device, size_t slot_count);
 
   // Throws an Error.
@@ -23,7 +23,7 @@ class DeviceRing : public DeferredSource {
   DeferredSite site(uint32_t index) const override;
   std::string name() const override { return "GPU " + std::to_string(device_); }
   void ConvertTimes(std::vector<RingRecord>& records, TickClock& clock) override;
-  Status WaitForPending() override;
+  Status WaitForPending(std::chrono::milliseconds limit) override;
 
  private:
   static constexpr uint32_t kMaxSites = 4096;
@@ -42,9 +42,9 @@ class DeviceRing : public DeferredSource {
   DeviceMemory* memory_ = nullptr;
 
   mutable std::mutex sites_mutex_;
-  std::array<DeferredSite, kMaxSites> sites_{};  // Open addressing.
+  std::array<DeferredSite, kMaxSites> sites_{};  // This is a hash table with open addressing.
 
-  int64_t clock_offset_ns_ = 0;  // The device's clock less the host's steady clock.
+  int64_t clock_offset_ns_ = 0;  // The device's clock is this far ahead of the steady clock.
   int64_t drained_at_ns_ = 0;
 };
 

@@ -10,7 +10,7 @@
 
 namespace mlcomply::internal {
 
-// Nanoseconds from an arbitrary start.
+// Returns nanoseconds from an arbitrary start.
 MLCOMPLY_HOST_DEVICE inline uint64_t DeviceTime() {
 #if defined(__CUDA_ARCH__)
   uint64_t time = 0;
@@ -21,7 +21,7 @@ MLCOMPLY_HOST_DEVICE inline uint64_t DeviceTime() {
 #endif
 }
 
-// The scalar as an int64_t, a uint64_t or a double, by its family.
+// Returns the scalar as an int64_t, a uint64_t or a double, by its family.
 MLCOMPLY_HOST_DEVICE inline uint64_t ReadWidened(const void* source, DeviceScalarType type) {
   using Family = DeviceScalarType::Family;
   uint64_t bits = 0;
@@ -54,7 +54,7 @@ struct RecordValue {
   const int64_t* step;  // If null, the step is how often the site has run.
   uint64_t* site_runs;
   int64_t every_n;
-  int64_t known_step = -1;  // If not negative, the step.
+  int64_t known_step = -1;  // Unless it is negative, it is the step.
 
   MLCOMPLY_HOST_DEVICE void operator()(uint32_t /*thread*/) const {
     int64_t number = step != nullptr ? *step : known_step;

@@ -22,7 +22,7 @@ __global__ void __launch_bounds__(kBlockThreads, kResidentBlocks<Kernel>)
   if (i < count) kernel(i);
 }
 
-// Not with <<<>>>, whose status can only be had by taking the host's own last error.
+// It avoids <<<>>>, whose status can only be had by taking the host's own last error.
 template <class Kernel>
 cudaError_t LaunchKernel(cudaStream_t stream, uint32_t count, const Kernel& kernel) {
   if (count == 0) return cudaSuccess;

@@ -35,7 +35,7 @@ struct DeferredCall {
   int64_t every_n;
   const int64_t* step;
   CallSite site;
-  int64_t known_step = -1;  // For a caller whose step is on the host.
+  int64_t known_step = -1;  // A caller whose step is on the host sets it.
 };
 
 Status LogDeviceValue(const DeferredCall& call) noexcept;
@@ -63,7 +63,7 @@ requires((Number<Source> && Fits<ValueTypeOf<T>(), Source>) ||
     return {};
 #if defined(CUDA_API_PER_THREAD_DEFAULT_STREAM)
   if (stream == nullptr)
-    stream = cudaStreamPerThread;  // What 0 means to this caller, but not to the library.
+    stream = cudaStreamPerThread;  // This is what 0 means to the caller, but not to the library.
 #endif
   return internal::LogDeviceValue(
       {&tag, value, internal::DeviceScalarTypeOf<Source>(), stream, every_n, step, site});

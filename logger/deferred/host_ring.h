@@ -15,7 +15,7 @@ class HostRing : public DeferredSource {
   HostRing(DeferredSite site, size_t slot_count, std::shared_ptr<const TickClock> clock, bool unused)
       : site_(site), clock_(std::move(clock)), slots_(unused ? 0 : slot_count) {}
 
-  // False if no writer reads it: the logger writes through, or is the parent's.
+  // Returns false if no writer reads it: the logger writes through, or is the parent's.
   bool is_drained() const {
     return !slots_.empty() && forks.load(std::memory_order_relaxed) == forks_at_start_;
   }

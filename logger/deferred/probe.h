@@ -19,7 +19,7 @@ class HostRing;
 class DeferredProbe {
  public:
   // `source` must outlive the last Fire. Throws an Error if `every_n` is
-  // below 1. Not a constructor, since make_unique and emplace would then be the call site.
+  // below 1. It is no constructor, since make_unique and emplace would then be the call site.
   template <class T, class Source>
   requires Number<Source> && Fits < ValueTypeOf<T>()
   , Source > static DeferredProbe Of(const Tag<T>& tag, const Source* source, int64_t every_n = 1,
@@ -28,7 +28,7 @@ class DeferredProbe {
             every_n, site};
   }
 
-  // The same for a tag of logger/dynamic.h.
+  // Does the same for a tag of logger/dynamic.h.
   template <Number Source>
   static DeferredProbe OfKey(const TagInfo& tag, const Source* source, int64_t every_n, CallSite site) {
     return {tag, source, [](const void* erased) { return Scalar(*static_cast<const Source*>(erased)); },
@@ -39,12 +39,12 @@ class DeferredProbe {
   DeferredProbe& operator=(DeferredProbe&& other) noexcept;
   ~DeferredProbe();
 
-  // False under the null logger and in a round that lacks the tag: leave the probe out of the plan.
+  // It is false under the null logger and in a round that lacks the tag: leave the probe out of the plan.
   bool active() const { return ring_ != nullptr; }
 
   // Records the value if `step` is a multiple of every_n. Never waits, locks or allocates: a full ring
-  // drops the value, which the log and the close report then state. For one thread at a time. In a forked
-  // child, and under LogOptions::write_through, it writes the value itself.
+  // drops the value, which the log and the close report then state. Call it from one thread at a time. In a
+  // forked child, and under LogOptions::write_through, it writes the value itself.
   void Fire(int64_t step) {
     if (active() && step % every_n_ == 0) Publish(step);
   }

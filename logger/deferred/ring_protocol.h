@@ -12,30 +12,30 @@ namespace mlcomply::internal {
 
 struct RingRecord {
   int64_t step;
-  uint64_t time;  // By the producer's clock.
+  uint64_t time;  // The producer's clock gives it.
   uint64_t bits;
-  uint32_t type;  // A Scalar::Type.
+  uint32_t type;  // It holds a Scalar::Type.
   uint32_t site;
 };
 
 struct RingSlot {
-  uint64_t sequence;  // n + 1 once the n-th record is in the slot.
+  uint64_t sequence;  // It is n + 1 once the n-th record is in the slot.
   RingRecord record;
 };
 
 struct RingCounters {
-  alignas(64) uint64_t consumed;  // Stored by the writer.
-  alignas(64) uint64_t dropped;   // Stored by the producers. It may step back for a moment.
+  alignas(64) uint64_t consumed;  // The writer stores it.
+  alignas(64) uint64_t dropped;   // The producers store it. It may step back for a moment.
 };
 
-// The memory that both sides see, zeroed at first.
+// Both sides see this memory, which starts as zeros.
 struct RingView {
   RingSlot* slots;
   uint64_t slot_count;
   RingCounters* counters;
 };
 
-// Memory that only the producers see, zeroed at first.
+// Only the producers see this memory, which starts as zeros.
 struct RingCursor {
   uint64_t claimed;
   uint64_t known_consumed;  // Saves a read across the bus while there is room.
@@ -51,7 +51,7 @@ MLCOMPLY_HOST_DEVICE inline void CountDrop(const RingView& ring, RingCursor& cur
   }
 }
 
-// For any number of producers at once. A full ring counts a drop.
+// Any number of producers may call it at once. A full ring counts a drop.
 MLCOMPLY_HOST_DEVICE inline void Publish(const RingView& ring, RingCursor& cursor, const RingRecord& record) {
   uint64_t index = FetchAdd(cursor.claimed, 0);
   do {
@@ -66,7 +66,7 @@ MLCOMPLY_HOST_DEVICE inline void Publish(const RingView& ring, RingCursor& curso
   StoreRelease(slot.sequence, index + 1);
 }
 
-// For one writer at a time. False if no record is waiting.
+// One writer may call it at a time. Returns false if no record is waiting.
 inline bool Consume(const RingView& ring, RingRecord& record) {
   const uint64_t next = LoadAcquire(ring.counters->consumed);
   RingSlot& slot = ring.slots[next % ring.slot_count];

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,9 @@
 #include "logger/deferred/ring_protocol.h"
 
 namespace mlcomply::internal {
+
+// A device that has not finished its queued work in this time is taken to hang.
+inline constexpr auto kDeviceWait = std::chrono::minutes(10);
 
 struct DeferredSite {
   const TagInfo* tag;
@@ -28,23 +32,24 @@ class DeferredSource {
   virtual RingView view() = 0;
   virtual DeferredSite site(uint32_t index) const = 0;
 
-  // Whose values the ring holds, for a message about their loss.
+  // Says whose values the ring holds, for a message about their loss.
   virtual std::string name() const = 0;
 
   // Turns the times of the records that have just been taken into ticks. It runs on the writer's
   // thread, so it must make no CUDA call: that could break another thread's graph capture.
   virtual void ConvertTimes(std::vector<RingRecord>& /*records*/, TickClock& /*clock*/) {}
 
-  // Waits until every value that has been asked for is in the ring.
-  virtual Status WaitForPending() { return {}; }
+  // Waits until every value that has been asked for is in the ring, and fails if that takes longer than
+  // `limit`.
+  virtual Status WaitForPending(std::chrono::milliseconds /*limit*/) { return {}; }
 
-  // Since the last call.
+  // Returns how many values were dropped since the last call.
   uint64_t TakeDropped() {
     const uint64_t total = std::max(reported_dropped_, LoadAcquire(view().counters->dropped));
     return total - std::exchange(reported_dropped_, total);
   }
 
-  // Set by the producer after its last value.
+  // The producer sets it after its last value.
   std::atomic<bool> abandoned{false};
 
  private:

@@ -61,7 +61,7 @@ class LineWriter {
   std::string_view fault() const { return key_fault_.empty() ? json_.fault() : key_fault_; }
 
  private:
-  // In integers, which is several times faster than rounding a double to nine places.
+  // It computes in integers, which is several times faster than rounding a double to nine places.
   void WriteSeconds(int places) {
     const auto ms = static_cast<int64_t>(event_.time_ms);
     fmt::format_to(std::back_inserter(line_), FMT_COMPILE("{}.{:03}"), ms / 1000, ms % 1000);

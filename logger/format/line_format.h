@@ -21,7 +21,7 @@ class StepLineFormat {
   // Takes the event's key, kind, file and line.
   explicit StepLineFormat(const Event& event);
 
-  // False if the key or the file's name needs the care of FormatLine.
+  // Returns false if the key or the file's name needs the care of FormatLine.
   bool usable() const { return usable_; }
 
   void Format(double time_ms, const Value& number, std::optional<int64_t> step, std::string& line) const;
@@ -41,7 +41,7 @@ constexpr bool IsKeyCharacter(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
 }
 
-// "POINT_IN_TIME", "INTERVAL_START" or "INTERVAL_END".
+// Returns "POINT_IN_TIME", "INTERVAL_START" or "INTERVAL_END".
 std::string_view EventTypeName(Kind kind);
 
 }  // namespace mlcomply

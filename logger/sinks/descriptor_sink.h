@@ -12,11 +12,14 @@ class DescriptorSink : public Sink {
  public:
   bool ReadsEvents() const final { return false; }
 
-  // A sink to the same place for a forked child, in which this one may be locked and holds the parent's
-  // lines.
+  // Returns a sink to the same place for a forked child, in which this one may be locked and holds the
+  // parent's lines.
   virtual std::shared_ptr<Sink> ForChild() const = 0;
 
-  // How long Flush and Close wait for a slow reader.
+  // Returns when what has been flushed to a file is on its disk.
+  virtual Status Sync() = 0;
+
+  // Sets how long Flush and Close wait for a slow reader.
   virtual void SetTimeouts(Timeout flush, Timeout close) = 0;
 
   // Whether the last Flush has timed out.

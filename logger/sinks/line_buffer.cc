@@ -36,7 +36,7 @@ bool HasFileSizeLimit() {
   return getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY;
 }
 
-// Also true if a write would fail at once. False if a signal comes.
+// It is also true if a write would fail at once, and false if a signal comes.
 bool BecomesWritable(int descriptor, std::optional<Clock::time_point> deadline) {
   const int64_t ms =
       deadline ? std::chrono::ceil<std::chrono::milliseconds>(*deadline - Clock::now()).count() : -1;

@@ -11,7 +11,7 @@
 
 namespace mlcomply::internal {
 
-// How long to wait for the reader of a full pipe or a stopped terminal; for ever if empty.
+// How long to wait for the reader of a full pipe or a stopped terminal. Empty means for ever.
 using Timeout = std::optional<std::chrono::milliseconds>;
 
 // A stream buffer that passes only whole lines to a file. Lines that a full disk refuses are kept, up to

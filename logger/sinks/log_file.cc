@@ -96,6 +96,26 @@ void LogFile::NoteDeleted() {
       descriptor_)));
 }
 
+Status LogFile::Sync() const {
+  if (!state_.regular) return {};
+  // These three errors say only that the file system has no way to sync.
+  if (fdatasync(descriptor_) != 0 && errno != EINVAL && errno != ENOSYS && errno != EOPNOTSUPP)
+    return FailedWrite();
+  if (absolute_path_.empty()) return {};
+  // The name of a new file is stored with its folder, which this process may not be allowed to read.
+  const int folder = open(fs::path(absolute_path_).parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (folder >= 0) {
+    fsync(folder);
+    close(folder);
+  }
+  return {};
+}
+
+Status LogFile::FailedWrite() const {
+  return Status::Failure(fmt::format("cannot write the log to {}: {}; log to another place", name_,
+                                     std::generic_category().message(errno)));
+}
+
 Status LogFile::FinalCheck() {
   if (!Refresh() || !state_.regular) return loss_;
   // NFS and FUSE hide a file that is deleted while it is open, and remove it when it is closed.
@@ -104,8 +124,7 @@ Status LogFile::FinalCheck() {
   if (now.starts_with(".nfs") || now.starts_with(".fuse_hidden")) NoteDeleted();
   if (const int copy = fcntl(descriptor_, F_DUPFD_CLOEXEC, 0);
       copy >= 0 && close(copy) != 0 && errno != EINTR) {
-    loss_.Update(Status::Failure(fmt::format("cannot write the log to {}: {}; log to another place", name_,
-                                             std::generic_category().message(errno))));
+    loss_.Update(FailedWrite());
   }
   return loss_;
 }

@@ -12,13 +12,14 @@ namespace mlcomply::internal {
 // so does one to a descriptor that the host has closed and given to another file.
 class LogFile {
  public:
-  // Standard output, which the host may redirect at any time.
+  // Stands for standard output, which the host may redirect at any time.
   LogFile();
   // Takes over the descriptor, which Release closes.
   LogFile(int descriptor, const std::string& path);
   void Release();
 
-  // The same file for a forked child. It reads nothing that the parent's writer may have left half changed.
+  // Returns the same file for a forked child. It reads nothing that the parent's writer may have left half
+  // changed.
   LogFile ForChild() const;
 
   const std::string& name() const { return name_; }
@@ -32,6 +33,9 @@ class LogFile {
 
   // Fails from the time when records that were written are gone.
   const Status& loss() const { return loss_; }
+
+  // Returns when what was written would survive a power cut. It does nothing for a pipe or a device.
+  Status Sync() const;
 
   // Also looks for what a network file system tells only when a file is closed.
   Status FinalCheck();
@@ -49,10 +53,11 @@ class LogFile {
   bool IsSameFile(const std::optional<State>& other) const;
   bool Reopen();
   void NoteDeleted();
+  Status FailedWrite() const;
 
   int descriptor_;
   std::string name_;
-  std::string absolute_path_;  // Empty for standard output.
+  std::string absolute_path_;  // It is empty for standard output.
   State state_;
   Status loss_;
 };

@@ -7,7 +7,7 @@ namespace {
 
 size_t FirstLineLength(std::string_view lines) { return std::min(lines.find('\n'), lines.size() - 1) + 1; }
 
-// The length of the whole lines within the first `room` bytes.
+// Returns the length of the whole lines within the first `room` bytes.
 size_t WholeLinesIn(std::string_view lines, size_t room) { return lines.substr(0, room).rfind('\n') + 1; }
 
 size_t RoomInPage(uint64_t offset) { return (kPageBytes - offset % kPageBytes) % kPageBytes; }

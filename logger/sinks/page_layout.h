@@ -11,7 +11,7 @@
 
 namespace mlcomply::internal {
 
-inline constexpr size_t kPageBytes = 4096;  // Also PIPE_BUF.
+inline constexpr size_t kPageBytes = 4096;  // PIPE_BUF is the same.
 
 // A log of up to this size has just the bytes of the official logger, at the price of 256 short moments of
 // risk.
@@ -24,11 +24,11 @@ inline constexpr size_t kReservedLineBytes = 512;
 // gets spaces up to that page's end.
 void PadToPages(std::string_view lines, uint64_t offset, std::string& padded);
 
-// How much of unpadded `lines` to write at once: it crosses a page boundary only in its first line, which
-// leaves a kill the least time.
+// Returns how much of unpadded `lines` to write at once. The piece crosses a page boundary only in its first
+// line, which leaves a kill the least time.
 size_t FilePieceLength(std::string_view lines, uint64_t offset);
 
-// The same for a pipe, which takes up to a page whole, and unmixed with other writers.
+// Does the same for a pipe, which takes up to a page whole, and unmixed with other writers.
 size_t PipePieceLength(std::string_view lines);
 
 }  // namespace mlcomply::internal

@@ -18,7 +18,7 @@ class Sink {
   Sink& operator=(const Sink&) = delete;
   virtual ~Sink() = default;
 
-  // Called before the first record, and before the log file is created. It may throw an Error.
+  // It is called before the first record, and before the log file is created. It may throw an Error.
   virtual void Open(Ruleset /*ruleset*/) {}
 
   // Tells a live check, before Open, that the guard names no round, so that it chooses one as `check` will.
@@ -37,7 +37,7 @@ class Sink {
   // Returns when all that was written would survive the death of the process.
   virtual Status Flush() { return {}; }
 
-  // Called when the guard ends, after the last Flush.
+  // It is called when the guard ends, after the last Flush.
   virtual Status Close() { return {}; }
 };
 

@@ -24,8 +24,8 @@
 namespace mlcomply {
 namespace {
 
-// Never destroyed: the destructor would link Boost.Log's core, whose static form a shared library cannot
-// hold.
+// It is never destroyed: the destructor would link Boost.Log's core, whose static form a shared library
+// cannot hold.
 const boost::log::record_view& NoRecord() {
   static const auto* record = new boost::log::record_view;
   return *record;
@@ -34,7 +34,7 @@ const boost::log::record_view& NoRecord() {
 using internal::LogFile;
 using internal::Timeout;
 
-// Locked, since nested guards may share a sink.
+// It has a lock, since nested guards may share a sink.
 class TextSink : public internal::DescriptorSink {
  public:
   explicit TextSink(LogFile file) : file_(std::move(file)) {
@@ -60,6 +60,11 @@ class TextSink : public internal::DescriptorSink {
   Status Flush() override {
     const std::scoped_lock lock(mutex_);
     return buffer_.Drain(flush_timeout_);
+  }
+
+  Status Sync() override {
+    const std::scoped_lock lock(mutex_);
+    return file_.Sync();
   }
 
   Status Close() override {

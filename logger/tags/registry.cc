@@ -10,6 +10,7 @@
 #include <mutex>
 
 #include "base/status.h"
+#include "base/text/strings.h"
 #include "logger/process.h"
 #include "logger/tags/loadgen_tags.h"
 #include "logger/tags/tags.h"
@@ -35,7 +36,7 @@ bool IsLowerCaseLetter(char c) { return c >= 'a' && c <= 'z'; }
 Model Completed(Model model) {
   if (model.benchmark.empty()) model.benchmark = model.name;
   if (model.v05_benchmark.empty()) {
-    for (const unsigned char c : model.benchmark) model.v05_benchmark += static_cast<char>(std::tolower(c));
+    model.v05_benchmark = LowerCase(model.benchmark);
     std::erase_if(model.v05_benchmark, [](char c) { return !IsLowerCaseLetter(c); });
   }
   for (const auto& tags : {CommonV05Tags(), OwnV05Tags(model.v05_benchmark)}) {
@@ -72,7 +73,7 @@ struct Models {
   std::deque<Model> all = BuiltinModels();
 };
 
-// Never destroyed: a logger may still be writing while the process exits.
+// It is never destroyed: a logger may still be writing while the process exits.
 Models& TheModels() {
   static auto* models = new Models;
   return *models;

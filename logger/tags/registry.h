@@ -13,13 +13,13 @@ namespace mlcomply {
 
 struct Model {
   std::string name{};
-  // The benchmark that it runs; the name, if left empty.
+  // The model runs this benchmark. If it is empty, the name is taken.
   std::string benchmark{};
-  // Used where the guard names no ruleset.
+  // It applies where the guard names no ruleset.
   Ruleset default_ruleset = {Usage::kTraining, {5, 1}};
-  // Tags to allow in 0.5.0 besides those of `v05_benchmark`.
+  // 0.5.0 allows these tags besides those of `v05_benchmark`.
   std::vector<const TagInfo*> v05_tags{};
-  // The word that 0.5.0 lines carry, in lower-case letters; the benchmark's letters, if left empty.
+  // 0.5.0's lines carry this word of lower-case letters. If it is empty, the benchmark's letters are taken.
   std::string v05_benchmark{};
 
   bool HasV05Tag(std::string_view v05_name) const;
@@ -33,7 +33,7 @@ const Model& FindModel(std::string_view name);
 
 std::vector<const Model*> AllModels();
 
-// The ruleset meant by a usage and a round, either of which may be empty. Throws an Error.
+// Returns the ruleset meant by a usage and a round, either of which may be empty. Throws an Error.
 Ruleset ChooseRuleset(const Model& model, std::string_view usage, std::string_view round);
 
 std::span<const TagInfo* const> BuiltinTags();
@@ -41,10 +41,10 @@ std::span<const TagInfo* const> BuiltinTags();
 // The tags of MLPerf Inference that the checker reads. Only LoadGen writes them, so FindTag passes over them.
 std::span<const TagInfo* const> LoadGenTags();
 
-// An equal tag that lives as long as the process.
+// Returns an equal tag that lives as long as the process.
 const TagInfo& Lasting(const TagInfo& tag);
 
-// The first built-in tag of that name in that format; null if there is none.
+// Returns the first built-in tag of that name in that format, or null.
 const TagInfo* FindTag(std::string_view name, LineFormat format);
 
 }  // namespace mlcomply

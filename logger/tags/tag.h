@@ -17,14 +17,14 @@ struct Any {};
 enum class ValueType : uint8_t { kNone, kBool, kInteger, kNumber, kText, kList, kObject, kAny };
 
 enum class Delivery : uint8_t {
-  kImmediate,  // In the file before the call returns.
-  kPerStep,    // Queued, and in the file within 100 ms.
+  kImmediate,  // The record is in the file before the call returns.
+  kPerStep,    // The record is queued, and in the file within 100 ms.
 };
 
 // How 0.5.0, which has no metadata, wrote what later rounds spread over value and metadata.
 enum class V05Shape : uint8_t {
   kSame,
-  kBareIfTrue,     // No value; absent if the value is false.
+  kBareIfTrue,     // The record has no value, and is left out for false.
   kSuccessObject,  // {"success": true}, from the metadata's status.
   kEpochIndex,     // The metadata's epoch_num, counted from 0.
   kEvalEpoch,      // The epoch of an evaluation, if the metadata gives it.
@@ -32,13 +32,13 @@ enum class V05Shape : uint8_t {
 };
 
 struct TagInfo {
-  std::string_view name;      // From 0.6.0 on; empty if those rounds lack the tag.
-  std::string_view v05_name;  // Empty if 0.5.0 lacks the tag.
+  std::string_view name;      // It applies from 0.6.0 on, and is empty if those rounds lack the tag.
+  std::string_view v05_name;  // It is empty if 0.5.0 lacks the tag.
   ValueType type;
   Kind kind;
   Delivery delivery;
   V05Shape v05_shape;
-  // For a per-step tag that is a static constant, that constant: a queued record can point to it.
+  // A per-step tag that is a static constant points to itself here, so that a queued record can too.
   const TagInfo* lasting = nullptr;
 
   constexpr std::string_view NameIn(LineFormat format) const {

@@ -9,6 +9,7 @@ cc_library(
         "//tools/build:probes_users",
     ],
     deps = [
+        "//logger",
         "//logger/cuda:host_side",
         "//probes/tensor",
         "@cuda//:headers",

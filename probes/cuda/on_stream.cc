@@ -8,6 +8,7 @@
 #include "logger/cuda/device_calls.h"
 #include "logger/cuda/kernels.h"
 #include "logger/cuda/launch.h"
+#include "logger/deferred/source.h"
 #include "probes/tensor/host_copy.h"
 
 namespace mlcomply::internal {
@@ -47,7 +48,7 @@ class CudaLink : public DeviceLink {
     return status != cudaStreamCaptureStatusNone;
   }
 
-  void Wait() override { WaitForDevice(device_, "deliver a tensor"); }
+  void Wait() override { WaitForDevice(device_, kDeviceWait, "deliver a tensor"); }
 
  private:
   void* TakeIdle(size_t bytes) {

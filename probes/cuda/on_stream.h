@@ -10,8 +10,8 @@ namespace internal {
 TensorView LinkToCurrentDevice(TensorView tensor, cudaStream_t stream);
 }  // namespace internal
 
-// The tensor as it is at this point of `stream`, which must belong to the current device. Its memory must
-// stay allocated until the stream has passed that point. Throws an Error if CUDA does not work.
+// Returns the tensor as it is at this point of `stream`, which must belong to the current device. Its memory
+// must stay allocated until the stream has passed that point. Throws an Error if CUDA does not work.
 inline TensorView OnStream(TensorView tensor, cudaStream_t stream) {
 #if defined(CUDA_API_PER_THREAD_DEFAULT_STREAM)
   if (stream == nullptr) stream = cudaStreamPerThread;

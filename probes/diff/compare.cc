@@ -9,7 +9,7 @@
 namespace mlcomply {
 namespace {
 
-constexpr int64_t kPiece = 32768;  // Elements read at once; both sides stay in the cache.
+constexpr int64_t kPiece = 32768;  // This many elements of both sides fit the cache.
 constexpr int64_t kBlock = 512;
 
 bool IsWideInteger(ElementType type) { return type.bits == 64 && type.family != ElementType::kFloat; }
@@ -45,7 +45,7 @@ class Side {
   const std::byte* bytes_ = nullptr;
 };
 
-// False for every NaN and infinity too.
+// This is false for every NaN and infinity too.
 bool SurelyAgree(const Side& a, const Side& b, double threshold, double rtol) {
   using Pair = double __attribute__((vector_size(16)));
   auto all = Pair{} == Pair{};
@@ -58,7 +58,7 @@ bool SurelyAgree(const Side& a, const Side& b, double threshold, double rtol) {
   return all[0] != 0 && all[1] != 0;
 }
 
-// How far beyond its tolerance a pair is: not above 0 if it agrees, and NaN if one side is.
+// Returns how far beyond its tolerance a pair is. That is not above 0 if it agrees, and NaN if one side is.
 long double Excess(long double a, long double b, const DiffOptions& options) {
   if (a == b || (std::isnan(a) && std::isnan(b))) return 0;
   if (!std::isfinite(a) || !std::isfinite(b)) return std::abs(a - b);

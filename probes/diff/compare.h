@@ -7,7 +7,7 @@
 
 namespace mlcomply {
 
-// Empty if they agree. It fills in the kind, the shapes and the values.
+// Returns nothing if they agree. Otherwise it fills in the kind, the shapes and the values.
 std::optional<Difference> Compare(TensorReader a, TensorReader b, const DiffOptions& options);
 
 }  // namespace mlcomply

@@ -20,7 +20,7 @@ namespace {
 struct Pair {
   const DumpEntry* a = nullptr;
   const DumpEntry* b = nullptr;
-  std::optional<bool> agrees{};  // Once it is known.
+  std::optional<bool> agrees{};  // It is empty until the pair has been compared.
 
   bool whole() const { return a != nullptr && b != nullptr; }
   const DumpEntry& described() const {
@@ -38,7 +38,8 @@ void KeepStep(Dump& dump, int64_t step) {
     throw Error(dump.path + " has no step " + std::to_string(step) + "; choose another");
 }
 
-// By name, and where both dumps have them by step. A name's n-th tensor goes with the other's n-th.
+// Tensors are paired by name, and where both dumps have them by step. A name's n-th tensor goes with the
+// other's n-th.
 std::vector<Pair> Match(const Dump& a, const Dump& b) {
   const bool by_step = a.entries[0].step && b.entries[0].step;
   const auto key = [&](const DumpEntry& entry) {
@@ -119,7 +120,7 @@ class Comparison {
     return found;
   }
 
-  // Of the input's latest tensor before its user, or else its first, and within the user's step.
+  // It judges the input's latest tensor before its user, or else its first, within the user's step.
   std::optional<bool> InputAgrees(const std::string& name, size_t user) {
     const auto known = places_.find(name);
     if (known == places_.end()) return std::nullopt;
@@ -143,7 +144,7 @@ class Comparison {
   const DiffOptions& options_;
   const std::set<std::string_view> wanted_;
   std::vector<Pair> pairs_;
-  std::map<std::string_view, std::vector<size_t>> places_;  // Of the whole pairs.
+  std::map<std::string_view, std::vector<size_t>> places_;  // It lists only tensors that both dumps have.
   DiffReport report_;
 };
 

@@ -16,9 +16,9 @@ struct DiffOptions {
   double threshold = 1e-5;
   double rtol = 0;
   bool only_first = true;
-  std::vector<std::string> tensor_names{};  // Empty for all.
-  std::string topo_file{};                  // Operators and order, for dumps that lack them.
-  std::optional<int64_t> step{};            // Only this step of the dumps that have steps.
+  std::vector<std::string> tensor_names{};  // If it is empty, all are compared.
+  std::string topo_file{};                  // It gives operators and order to dumps that lack them.
+  std::optional<int64_t> step{};            // Of dumps that have steps, only this one is compared.
   bool ignore_missing = false;              // A tensor that only one dump has is then no difference.
 };
 
@@ -27,7 +27,7 @@ struct Difference {
 
   struct Input {
     std::string name;
-    std::optional<bool> agrees;  // Empty unless both dumps have it.
+    std::optional<bool> agrees;  // It is empty unless both dumps have it.
   };
 
   struct Element {
@@ -42,11 +42,11 @@ struct Difference {
   std::vector<Input> inputs{};
   Shape shape_a{};
   Shape shape_b{};
-  // For kValues. The worst element is the first NaN, or else the furthest beyond its tolerance.
+  // These are set for kValues. The worst element is the first NaN, or else the furthest beyond its tolerance.
   int64_t differing = 0;
   Element worst{};
 
-  // Empty if none differs, but a dump lacks one.
+  // Returns nothing if none differs, but a dump lacks one.
   std::optional<bool> InputsAgree() const;
 };
 
@@ -56,30 +56,20 @@ struct DiffReport {
   int64_t compared = 0;
   int64_t only_in_a = 0;
   int64_t only_in_b = 0;
-  // In execution order, and then the tensors that one dump lacks.
+  // They are in execution order. The tensors that one dump lacks come last.
   std::vector<Difference> differences{};
-  std::vector<std::string> notes{};  // What the verdict does not cover.
+  std::vector<std::string> notes{};  // They say what the verdict does not cover.
 
   bool equal() const { return differences.empty(); }
 };
 
-// Memory follows one tensor. Throws an Error if a dump cannot be read, or if the two share no tensor.
+// It holds one tensor in memory at a time. Throws an Error if a dump cannot be read, or if the two share no
+// tensor.
 DiffReport Diff(const std::string& a, const std::string& b, const DiffOptions& options = {});
 DiffReport Diff(Dump a, Dump b, const DiffOptions& options);
 
 std::string RenderText(const DiffReport& report);
-// One line.
+// Returns one line.
 std::string RenderJson(const DiffReport& report);
-
-// Released names.
-namespace compliance {
-using mlcomply::Diff;
-using mlcomply::Difference;
-using mlcomply::DiffOptions;
-using mlcomply::DiffReport;
-using mlcomply::Dump;
-using mlcomply::RenderJson;
-using mlcomply::RenderText;
-}  // namespace compliance
 
 }  // namespace mlcomply

@@ -62,7 +62,7 @@ Shape ParseShape(std::string_view text) {
   while (at != end && *at != ')') {
     const auto [next, error] = std::from_chars(at, end, shape.emplace_back());
     at = error == std::errc() ? next : end;
-    if (at != end && *at == 'L') ++at;  // Python 2's long.
+    if (at != end && *at == 'L') ++at;  // Python 2 marks a long so.
     if (at != end && *at == ',') ++at;
   }
   if (at == end) throw Error("its header's shape is damaged; save it again");

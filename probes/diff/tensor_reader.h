@@ -21,7 +21,7 @@ class TensorReader {
   const Shape& shape() const { return shape_; }
   bool decimal() const { return decimal_; }
 
-  // The next `count` values, valid until the next call. Throws an Error.
+  // Returns the next `count` values, which are valid until the next call. Throws an Error.
   const std::byte* Next(size_t count);
   internal::Tensor ReadAll();
 
@@ -39,7 +39,7 @@ class TensorReader {
   std::vector<std::byte> piece_;
 };
 
-// For a regular file. Throws an Error that names it.
+// Opens a regular file. Throws an Error that names it.
 std::ifstream OpenInput(const std::string& path);
 
 }  // namespace mlcomply

@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <charconv>
-#include <cstring>
-
+#include "base/text/strings.h"
 #include "probes/diff/text_lines.h"
 
 namespace mlcomply {
@@ -28,13 +26,9 @@ void ForEachWord(std::string_view text, const Take& take) {
 }
 
 template <class Number>
-Number ParseNumber(std::string_view word) {
-  const std::string_view digits = word.substr(word.starts_with('+') && !word.starts_with("+-") ? 1 : 0);
-  Number number{};
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
-  if (error != std::errc() || end != digits.data() + digits.size())
-    throw Error(fmt::format("'{}' is no number that fits; correct it", word.substr(0, 40)));
-  return number;
+Number RequireNumber(std::string_view word) {
+  if (const std::optional<Number> number = ParseNumber<Number>(word)) return *number;
+  throw Error(fmt::format("'{}' is no number that fits; correct it", word.substr(0, 40)));
 }
 
 struct TensorLine {
@@ -49,10 +43,10 @@ TensorLine SplitTensorLine(std::string_view text) {
   const size_t open = text.substr(0, close).rfind('{');
   if (close == std::string_view::npos || open == std::string_view::npos || open == 0)
     throw Error("it is no tensor; write a name, a shape as in {2,3} and the values, with tabs between");
-  TensorLine line{Trimmed(text.substr(0, open)), {}, text.substr(close + 1)};
+  TensorLine line{Strip(text.substr(0, open)), {}, text.substr(close + 1)};
   for (const std::string& extent :
        SplitAt(text.substr(open + 1, std::min<size_t>(close - open - 1, 4096)), ","))
-    line.shape.push_back(ParseNumber<int64_t>(extent));
+    line.shape.push_back(RequireNumber<int64_t>(extent));
   return line;
 }
 
@@ -84,7 +78,7 @@ std::vector<std::string> SplitAt(std::string_view text, std::string_view separat
   std::vector<std::string> parts;
   for (size_t at = 0; at < text.size();) {
     const size_t end = std::min(text.find(separator, at), text.size());
-    if (const std::string_view part = Trimmed(text.substr(at, end - at)); !part.empty())
+    if (const std::string_view part = Strip(text.substr(at, end - at)); !part.empty())
       parts.emplace_back(part);
     at = end + separator.size();
   }
@@ -93,7 +87,7 @@ std::vector<std::string> SplitAt(std::string_view text, std::string_view separat
 
 std::vector<double> ParseNumbers(std::string_view text) {
   std::vector<double> numbers;
-  ForEachWord(text, [&](std::string_view word) { numbers.push_back(ParseNumber<double>(word)); });
+  ForEachWord(text, [&](std::string_view word) { numbers.push_back(RequireNumber<double>(word)); });
   return numbers;
 }
 
@@ -103,7 +97,7 @@ std::vector<DumpEntry> ListTensorText(const std::string& path) {
     const TensorLine line = SplitTensorLine(text.text);
     int64_t count = 0;
     ForEachWord(line.values, [&](std::string_view word) {
-      ParseNumber<double>(word);
+      RequireNumber<double>(word);
       ++count;
     });
     if (const int64_t needed = internal::CountElements(line.shape); count != needed) {
@@ -136,7 +130,7 @@ std::vector<TensorOrigin> ReadTopology(const std::string& path) {
     const size_t second = text.find('(', middle);
     if (first == 0 || first > middle || second == std::string_view::npos || !text.ends_with(')'))
       throw Error("it is no operator; write its type, (Input:x) and (Output:y), with tabs between");
-    const std::string type(Trimmed(text.substr(0, first)));
+    const std::string type(Strip(text.substr(0, first)));
     const std::vector<std::string> inputs = Arguments(text.substr(first + 1, middle - first - 1));
     for (std::string& output : Arguments(text.substr(second + 1, text.size() - second - 2))) {
       edges += inputs.size();

@@ -3,18 +3,12 @@
 #include <algorithm>
 
 #include "base/status.h"
+#include "base/text/strings.h"
 #include "probes/diff/tensor_reader.h"
 
 namespace mlcomply {
 
-std::string_view Trimmed(std::string_view text) {
-  const size_t first = std::min(text.find_first_not_of(" \t"), text.size());
-  text.remove_prefix(first);
-  return text.substr(0, text.find_last_not_of(" \t") + 1);
-}
-
 void ForEachLine(const std::string& path, size_t longest, const std::function<void(const TextLine&)>& take) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   std::ifstream file = OpenInput(path);
   std::string piece(size_t{1} << 16, '\0');
   std::string line;
@@ -23,7 +17,7 @@ void ForEachLine(const std::string& path, size_t longest, const std::function<vo
   char last_end = 0;
   const auto finish_line = [&] {
     const std::string_view text =
-        Trimmed(std::string_view(line).substr(line.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
+        Strip(std::string_view(line).substr(line.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
     if (!text.empty()) take({text, number, start + (text.data() - line.data())});
     start += std::ssize(line) + 1;
     line.clear();

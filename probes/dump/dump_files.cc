@@ -93,7 +93,7 @@ void DumpFiles::Write(int64_t step, const TensorOrigin& origin, const TensorView
   std::ranges::replace_if(stem, std::not_fn(IsPlain), '_');
   const std::string file = fmt::format("{:06}_{}.npy", number, stem);
   WriteNpy(folder_ + file, tensor);
-  // After the file, so that the index names only whole ones.
+  // The index follows the file, so that it names only whole ones.
   index_->Write(ToJson(Value::Object{{"step", step},
                                      {"name", origin.name},
                                      {"operator", origin.op},

@@ -14,27 +14,27 @@ namespace mlcomply {
 // A tensor's name, and how it came about.
 struct TensorOrigin {
   std::string name;
-  std::string op{};    // The operator that made it; empty for what is given, such as weights.
-  std::string type{};  // That operator's kind, as in "Convolution".
+  std::string op{};    // This operator made it. What is given, such as weights, has none.
+  std::string type{};  // This is the operator's kind, as in "Convolution".
   std::vector<std::string> inputs{};
 };
 
 struct DumpOptions {
   std::string folder;  // It must not hold a dump yet.
-  bool text = true;    // operators.txt
-  bool binary = true;  // A .npy file for each tensor, and index.jsonl.
+  bool text = true;    // It asks for operators.txt.
+  bool binary = true;  // It asks for a .npy file for each tensor, and index.jsonl.
   bool inputs = false;
-  std::string steps{};                   // As in "0,10-12,100-"; empty for all.
-  std::vector<std::string> operators{};  // Shell patterns for their names; empty for all.
-  int64_t first_values = 5;              // How many the text shows.
+  std::string steps{};                   // Write them as in "0,10-12,100-". Empty means all.
+  std::vector<std::string> operators{};  // These are shell patterns for names. Empty means all.
+  int64_t first_values = 5;              // The text shows this many values.
   // Record then only queues a copy, and may be captured in a graph. Flush writes the copies.
   bool lazy = false;
 };
 
-// For one thread at a time. A failure is returned by the call, and again by Close.
+// Use it from one thread at a time. A failure is returned by the call, and again by Close.
 class OperatorDump {
  public:
-  // A dump that is off, and whose calls do nothing.
+  // Makes a dump that is off, and whose calls do nothing.
   OperatorDump();
   // Throws an Error for bad options, and for a folder that cannot be written.
   explicit OperatorDump(DumpOptions options);
@@ -45,8 +45,8 @@ class OperatorDump {
 
   bool Wants(int64_t step) const;
 
-  // The step of what is written from now on; 0 at first. A lazy dump first flushes what the last step has
-  // left.
+  // Sets the step of what is written from now on, which is 0 at first. A lazy dump first flushes what the
+  // last step has left.
   void SetStep(int64_t step);
 
   // `inputs` go with the first names of `origin.inputs`, and are written if the options ask for them and the
@@ -55,8 +55,8 @@ class OperatorDump {
   Status Record(const TensorOrigin& origin, const TensorView& tensor,
                 std::span<const TensorView> inputs = {});
 
-  // In a lazy dump, if the step is wanted: waits once for the GPU, and writes what a graph holds and what was
-  // recorded since the last flush. Call it after a replay, and destroy the graph before the dump.
+  // If the dump is lazy and the step is wanted, it waits once for the GPU, and writes what a graph holds and
+  // what was recorded since the last flush. Call it after a replay, and destroy the graph before the dump.
   Status Flush();
 
   // Flushes what was recorded since the last Flush.

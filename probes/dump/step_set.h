@@ -12,7 +12,7 @@
 
 namespace mlcomply::internal {
 
-// As in "0,10-12,100-". No text, or "all", is every step.
+// Steps are written as in "0,10-12,100-". No text, or "all", is every step.
 class StepSet {
  public:
   // Throws an Error.

@@ -9,10 +9,10 @@ cc_library(
     deps = [
         "//base:status",
         "//base/files:output",
+        "//base/text:utf8",
         "//logger:process",
         "//probes/tensor",
         "//tools/vendor:protozero",
-        "//tools/vendor:rapidjson",
     ],
     alwayslink = True,
 )

@@ -63,7 +63,7 @@ std::string HistogramRecord(const SummaryHead& head, const Tensor& values) {
   Statistics of = Measure(values);
   if (of.finite == 0) of.min = of.max = of.mean = of.l2 = 0;
   const size_t buckets = of.min == of.max ? 1 : 30;
-  // In halves, since the whole range may be more than a double holds.
+  // It computes in halves, since the whole range may be more than a double holds.
   const double half_range = of.max / 2 - of.min / 2;
   std::vector<double> counts(buckets);
   values.ForEachBlock([&](std::span<const double> block) {

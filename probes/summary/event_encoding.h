@@ -16,7 +16,7 @@ struct SummaryHead {
 
 std::string VersionRecord(double time);
 std::string ScalarRecord(const SummaryHead& head, double value);
-// 30 buckets of equal width. NaN and infinity are left out.
+// The histogram has 30 buckets of equal width. NaN and infinity are left out.
 std::string HistogramRecord(const SummaryHead& head, const Tensor& values);
 std::string TextRecord(const SummaryHead& head, std::string_view text);
 

@@ -1,8 +1,5 @@
 #include "probes/summary/summary_writer.h"
 
-#include <rapidjson/encodings.h>
-#include <rapidjson/memorystream.h>
-
 #include <array>
 #include <atomic>
 #include <condition_variable>
@@ -13,6 +10,7 @@
 #include <thread>
 
 #include "base/files/output_file.h"
+#include "base/text/utf8.h"
 #include "logger/process.h"
 #include "probes/summary/event_encoding.h"
 #include "probes/tensor/host_copy.h"
@@ -38,12 +36,9 @@ std::string NewEventFile(const std::string& folder) {
          std::to_string(getpid()) + "." + std::to_string(files++);
 }
 
-// TensorBoard stops reading a file at a tag that is not.
+// TensorBoard stops reading a file at a tag that is not UTF-8.
 void RequireUtf8(std::string_view text) {
-  rapidjson::MemoryStream in(text.data(), text.size());
-  for (unsigned code = 0; in.Tell() < text.size();) {
-    if (!rapidjson::UTF8<>::Decode(in, &code)) throw Error("its tag and its text must be UTF-8");
-  }
+  if (FindInvalidUtf8(text) != std::string_view::npos) throw Error("its tag and its text must be UTF-8");
 }
 
 }  // namespace
@@ -135,7 +130,8 @@ class SummaryWriter::Open {
     size_t bytes() const { return copy.bytes() + 4096; }
   };
 
-  // The open writers, under the RegistryMutex. exit() does not unwind the stack, so it closes none.
+  // Returns the open writers, which the RegistryMutex guards. exit() does not unwind the stack, so it closes
+  // none.
   static std::set<Open*>& All() {
     static auto* const all = [] {
       std::atexit([] {

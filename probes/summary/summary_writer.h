@@ -17,7 +17,7 @@ namespace mlcomply {
 // write is returned by later calls; Close returns either.
 class SummaryWriter {
  public:
-  // A writer that is off, and whose calls do nothing.
+  // Makes a writer that is off, and whose calls do nothing.
   SummaryWriter();
   // Creates the folder and a new event file in it. Throws an Error.
   explicit SummaryWriter(const std::string& folder);

@@ -60,7 +60,7 @@ const SmallFloat* SmallRealOf(ElementType type) {
   return index < kSmallReals.size() ? &kSmallReals[index] : nullptr;
 }
 
-// For up to 16 bits.
+// It serves types of up to 16 bits.
 uint32_t ReadBits(const std::byte* data, int64_t index, int bits) {
   const int64_t first = index * bits;
   uint32_t window = 0;

@@ -8,13 +8,13 @@
 
 namespace mlcomply::internal {
 
-// The narrowest type of NumPy that holds every value of `type`.
+// Returns the narrowest type of NumPy that holds every value of `type`.
 ElementType StorableType(ElementType type);
 
 // Writes the element that is `index` elements away from `data`, as the storable type.
 void StoreElement(ElementType type, const std::byte* data, int64_t index, std::byte* to);
 
-// For a storable type.
+// `type` must be storable.
 void ToDoubles(ElementType type, const std::byte* from, size_t count, double* to);
 
 }  // namespace mlcomply::internal

@@ -17,13 +17,14 @@ class DeviceLink {
   DeviceLink& operator=(const DeviceLink&) = delete;
   virtual ~DeviceLink() = default;
 
-  // Pinned memory. Releasing it makes no CUDA call, and so is safe on any thread and during a capture.
+  // Returns pinned memory. Releasing it makes no CUDA call, and so is safe on any thread and during a
+  // capture.
   virtual std::shared_ptr<void> Borrow(size_t bytes) = 0;
   virtual void QueueCopy(void* to, const void* from, size_t bytes, void* stream) = 0;
   // Sets a borrowed word to something other than zero.
   virtual void QueueSignal(uint64_t* word, void* stream) = 0;
   virtual bool IsCapturing(void* stream) = 0;
-  // For all streams, since a graph may be replayed on any.
+  // Waits for all streams, since a graph may be replayed on any.
   virtual void Wait() = 0;
 };
 
@@ -53,7 +54,7 @@ class HostCopy {
     std::memcpy(values(), from, extent_.size);
   }
 
-  // After Fill, for a thread that watches arrived() and must make no CUDA call.
+  // Call it after Fill, so that a thread that must make no CUDA call can watch arrived().
   void AnnounceArrival(void* stream) {
     if (link_ != nullptr) link_->QueueSignal(arrived_word(), stream);
   }

@@ -152,7 +152,7 @@ std::vector<float> Tensor::ToFloats() const {
   return all;
 }
 
-// Long doubles, in which neither the sum nor the squares of doubles overflow.
+// It uses long doubles, in which neither the sum nor the squares of doubles overflow.
 Statistics Measure(const Tensor& tensor) {
   Statistics of{.min = HUGE_VAL, .max = -HUGE_VAL, .mean = NAN, .l2 = NAN, .sd = NAN};
   long double sum = 0;

@@ -9,9 +9,9 @@
 
 namespace mlcomply::internal {
 
-inline constexpr size_t kMaxDimensions = 64;  // As in NumPy.
+inline constexpr size_t kMaxDimensions = 64;  // NumPy has the same limit.
 
-// On the host, in row-major order, and of a type that NumPy has.
+// The values lie on the host in row-major order, and have a type that NumPy has.
 struct Tensor {
   ElementType type{};
   Shape shape;
@@ -28,14 +28,14 @@ struct Tensor {
 // Throws an Error for a negative or absurd shape.
 int64_t CountElements(const Shape& shape);
 
-// The bytes that a view reaches, counted from its `data`. Throws an Error if the view is not sound.
+// Returns the bytes that a view reaches, counted from its `data`. Throws an Error if the view is not sound.
 struct Extent {
   int64_t first;
   size_t size;
 };
 Extent ExtentOf(const TensorView& view);
 
-// The view's own strides, or those of row-major order.
+// Returns the view's own strides, or those of row-major order.
 Shape StridesOf(const TensorView& view);
 
 // It waits for a tensor on a GPU. Throws an Error.
@@ -47,8 +47,8 @@ struct Statistics {
   int64_t nans = 0;
   int64_t infinities = 0;
   double min, max, mean;
-  double l2;  // The root of the mean square.
-  double sd;  // Of a sample.
+  double l2;  // This is the root of the mean square.
+  double sd;  // This is the sample's standard deviation, with n - 1 degrees of freedom.
 };
 Statistics Measure(const Tensor& tensor);
 

@@ -22,7 +22,7 @@ struct ElementType {
   uint8_t family;
   uint8_t bits;
 
-  // As in "float32", "bfloat16" and "int4". Throws an Error for a type that does not exist.
+  // Returns a name such as "float32", "bfloat16" and "int4". Throws an Error for a type that does not exist.
   std::string name() const;
 
   friend bool operator==(ElementType, ElementType) = default;
@@ -41,7 +41,7 @@ struct TensorView {
   const void* data;
   ElementType type;
   Shape shape;
-  Shape strides{};  // In elements, of any sign. Empty for row-major order.
+  Shape strides{};  // They count elements, and may have any sign. Empty means row-major order.
   bool on_gpu = false;
   internal::DeviceLink* link = nullptr;
   void* stream = nullptr;
@@ -57,7 +57,7 @@ TensorView FromDlpackParts(const void* data, uint64_t byte_offset, int device_ty
                            int lanes, int ndim, const int64_t* shape, const int64_t* strides);
 }  // namespace internal
 
-// For the DLTensor of any release of dlpack.h. Lanes, and the two parts of complex numbers, become a last
+// Views the DLTensor of any release of dlpack.h. Lanes, and the two parts of complex numbers, become a last
 // dimension. Throws an Error for memory that is neither the host's nor CUDA's.
 template <class DLTensor>
 TensorView FromDlpack(const DLTensor& tensor) {
@@ -66,7 +66,7 @@ TensorView FromDlpack(const DLTensor& tensor) {
                                    tensor.shape, tensor.strides);
 }
 
-// As in "[2, 3]".
+// Returns a text such as "[2, 3]".
 std::string ShowShape(const Shape& shape);
 
 }  // namespace mlcomply

@@ -1,10 +1,12 @@
 #include <cuda_bf16.h>
+#include <unistd.h>
 
 #include <chrono>
 #include <optional>
 #include <thread>
 
 #include "bindings/c/mlcomply.h"
+#include "logger/cuda/device_ring.h"
 #include "logger/cuda/log_deferred.h"
 #include "runners/backends/cuda/context.h"
 #include "tests/gpu/test_kernels.h"
@@ -94,6 +96,29 @@ BOOST_AUTO_TEST_CASE(TheCallReturnsWhileTheStreamIsHeldAndRunStopFollowsItsValue
   const std::vector<Event> events = log.sink->events();
   BOOST_TEST(events[1].time_ms >= released_at - 25);
   BOOST_TEST(events[1].time_ms <= events[2].time_ms);
+}
+
+BOOST_AUTO_TEST_CASE(TheWaitForAHeldDeviceEndsAtItsLimit) {
+  Context context;
+  auto* flags = static_cast<Hold::Flags*>(context.AllocateMapped(sizeof(Hold::Flags)));
+  internal::DeviceRing ring(0, 4);
+  context.Launch(1, Hold{flags});
+  EXPECT_CONTAINS(ring.WaitForPending(std::chrono::milliseconds(100)).message(),
+                  "deferred values may be lost: GPU 0 did not finish its work");
+  internal::StoreRelease(flags->released, 1);
+  BOOST_TEST(ring.WaitForPending(std::chrono::minutes(1)).message() == "");
+  BOOST_TEST(internal::LoadAcquire(flags->timed_out) == 0U);
+}
+
+// The GPU keeps writing to the pages that it was given. If a child sees the parent's store, no page was
+// copied.
+BOOST_AUTO_TEST_CASE(AForkLeavesTheRingInItsPages) {
+  internal::DeviceRing ring(0, 4);
+  uint64_t& word = ring.view().counters->consumed;
+  const Child child(
+      [&]() -> int { _exit(Eventually([&] { return internal::LoadAcquire(word) == 1; }) ? 0 : 1); });
+  internal::StoreRelease(word, 1);
+  BOOST_TEST(child.Wait().status == 0);
 }
 
 BOOST_AUTO_TEST_CASE(EachReplayRecordsANewValueStepAndTime) {

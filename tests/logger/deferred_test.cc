@@ -3,6 +3,7 @@
 #include <optional>
 #include <thread>
 
+#include "logger/core/logger.h"
 #include "logger/deferred/probe.h"
 #include "logger/deferred/ring_protocol.h"
 #include "tests/logger/recording.h"
@@ -10,7 +11,53 @@
 namespace mlcomply::testing {
 namespace {
 
+// Stands for a device that never finishes, and notes how many seconds it was given each time.
+class HungDevice : public internal::DeferredSource {
+ public:
+  static std::shared_ptr<HungDevice> AddToLogger() {
+    auto device = std::make_shared<HungDevice>();
+    internal::WithLogger([&](internal::Logger& logger, internal::ThreadState&) {
+      logger.AddSource(device);
+      return Status();
+    });
+    return device;
+  }
+
+  internal::RingView view() override { return {&slot_, 1, &counters_}; }
+  internal::DeferredSite site(uint32_t /*index*/) const override { return {}; }
+  std::string name() const override { return "a device"; }
+  Status WaitForPending(std::chrono::milliseconds limit) override {
+    waits.push_back(std::to_string(limit.count() / 1000));
+    return Status::Failure("the device hangs");
+  }
+
+  Strings waits;
+
+ private:
+  internal::RingSlot slot_{};
+  internal::RingCounters counters_{};
+};
+
 BOOST_AUTO_TEST_SUITE(deferred_test)
+
+BOOST_AUTO_TEST_CASE(AHungDeviceIsWaitedForOnceAndBrieflyAfterAFailure) {
+  for (const auto& [status, seconds] : {std::pair("aborted", "5"), {"success", "600"}}) {
+    Recording log;
+    const auto device = HungDevice::AddToLogger();
+    EXPECT_CONTAINS(Log(tag::kRunStop, {{"status", status}}).message(), "the device hangs");
+    Log(tag::kTrainLoss, 0.5, Step{1});
+    BOOST_TEST(!log.guard.Close().ok());
+    BOOST_TEST(log.keys() == "run_stop train_loss");
+    BOOST_TEST(Joined(device->waits) == seconds);
+  }
+  std::shared_ptr<HungDevice> device;
+  ErrorOf([&] {
+    const Recording log;
+    device = HungDevice::AddToLogger();
+    throw Error("a rank has died");
+  });
+  BOOST_TEST(Joined(device->waits) == "5");
+}
 
 BOOST_AUTO_TEST_CASE(AProbeLogsTheValueOfEveryNthStepBeforeRunStop) {
   const Recording log("resnet50_v1.5");
@@ -92,8 +139,8 @@ BOOST_AUTO_TEST_CASE(TheRingDeliversWholeRecordsInOrderFromSeveralProducers) {
   }
   uint64_t whole = 0;
   std::array<int64_t, kProducers> previous{};
-  for (bool last_round = false; !last_round; std::this_thread::yield()) {
-    last_round = done == kProducers;
+  for (bool last_pass = false; !last_pass; std::this_thread::yield()) {
+    last_pass = done == kProducers;
     for (RingRecord record{}; Consume(ring, record); previous.at(record.site) = record.step) {
       const auto step = static_cast<uint64_t>(record.step);
       if (record.step > previous.at(record.site) && record.time == 3 * step + record.site &&

@@ -1,4 +1,5 @@
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <array>
@@ -6,6 +7,20 @@
 #include <thread>
 
 #include "tests/logger/recording.h"
+
+namespace {
+
+// If it is set, it runs in place of each sync, and returns that call's errno or 0.
+std::function<int()> on_sync;
+
+}  // namespace
+
+// This takes the place of the C library's function in the test's program.
+extern "C" int fdatasync(int fildes) {
+  if (!on_sync) return static_cast<int>(syscall(SYS_fdatasync, fildes));
+  errno = on_sync();
+  return errno == 0 ? 0 : -1;
+}
 
 namespace mlcomply::testing {
 namespace {
@@ -120,6 +135,27 @@ BOOST_AUTO_TEST_CASE(AfterKillTheFileHoldsWholeLinesAndEveryLifecycleRecord) {
     BOOST_TEST(HoldsOnlyWholeRecords(ReadFile(path)));
     BOOST_TEST(CountOf(ReadFile(path), "epoch_stop") == static_cast<size_t>(epochs));
   }
+}
+
+BOOST_AUTO_TEST_CASE(RunStopSyncsTheFileWithEveryRecordInIt) {
+  const std::string path = ScratchPath("run.log");
+  ScopedLogger guard(true, "bert", {.file = path});
+  std::vector<size_t> synced_lines;
+  int error = 0;
+  on_sync = [&] {
+    synced_lines.push_back(CountOf(ReadFile(path), "\n"));
+    return error;
+  };
+  Log(tag::kRunStart);
+  Log(tag::kTrainLoss, 0.5, Step{1});
+  BOOST_TEST(Log(tag::kRunStop, {{"status", "success"}}).ok());
+  BOOST_TEST(synced_lines == std::vector<size_t>{3});
+  error = EINVAL;
+  BOOST_TEST(Log(tag::kRunStop).ok());
+  error = EIO;
+  EXPECT_CONTAINS(Log(tag::kRunStop).message(), path + ": Input/output error");
+  on_sync = nullptr;
+  BOOST_TEST(!guard.Close().ok());
 }
 
 BOOST_AUTO_TEST_CASE(ASinkThatThrowsOrLogsFailsTheCallAndSparesTheOtherSinks) {

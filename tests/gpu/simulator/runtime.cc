@@ -6,6 +6,7 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <set>
 #include <string_view>
 #include <utility>
@@ -263,6 +264,9 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
 }
 
 cudaError_t cudaDeviceSynchronize() {
+  // A thread that the logger has given up on may still be in here.
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
   if (IsForbiddenByCapture()) return cudaErrorStreamCaptureUnsupported;
   ++counts().waits;
   for (cudaStream_t stream : streams) Execute(stream, SIZE_MAX);
