@@ -103,7 +103,7 @@ int RunAsRank(TrainOptions options, const SubmissionOptions& submission, double 
 void AddTrainCommand(CLI::App& app, int& status) {
   const auto options = std::make_shared<TrainOptions>();
   const auto submission = std::make_shared<SubmissionOptions>();
-  const auto rank_timeout = std::make_shared<double>(Ranks::Place().patience_seconds);
+  const auto rank_timeout = std::make_shared<double>(Ranks::Place().timeout_seconds);
   CLI::App& train = *app.add_subcommand("train", "Train a built-in model");
   AddTrainFlags(train, *options);
   AddSubmissionFlags(train, *submission);

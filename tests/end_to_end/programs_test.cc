@@ -184,6 +184,17 @@ BOOST_AUTO_TEST_CASE(RanksThatMpiDidNotStartAreRefused) {
   BOOST_TEST(Shell("RANK=0 WORLD_SIZE=1" + train).status == 0);
 }
 
+BOOST_AUTO_TEST_CASE(UnderSrunWithoutPmixTheRunnerNamesTheFlag) {
+  const std::string task =
+      "SLURM_JOBID=1 SLURM_STEP_ID=0 SLURM_NODELIST=localhost SLURM_STEP_NUM_TASKS=2 SLURM_PROCID=0 "
+      "runners/mlcomply-run train --device cpu " +
+      kShortRun;
+  const Exit exit = Shell(task);
+  BOOST_TEST(exit.status == 2);
+  EXPECT_CONTAINS(exit.err, "without PMIx, so MPI cannot join them; use srun --mpi=pmix");
+  EXPECT_CONTAINS(Shell("PMI_SIZE=2 " + task).err, "if MPI fails to start, use srun --mpi=pmix");
+}
+
 BOOST_AUTO_TEST_CASE(TheCudnnBenchmarkTakesSeveralConfigurations) {
   const auto config = [](const std::string& pass) {
     return " '{name: cudnnConvolution" + pass +

@@ -142,6 +142,12 @@ def test_two_ranks_count_each_evaluation_image_once(tmp_path):
     assert line.endswith("on 10,000 images") and line in one
 
 
+def test_the_timeout_covers_a_rank_that_never_starts_mpi():
+    first = (*MPIRUN[:-1], "1", RUN, "train", SMALL, "--rank_timeout 1")
+    job = subprocess.run(command(*first, ": -n 1 sleep 60"), capture_output=True, text=True, timeout=40)
+    assert job.returncode == 2 and "has not answered for 1 s" in job.stderr
+
+
 @pytest.mark.parametrize("fate", [signal.SIGKILL, signal.SIGSTOP, signal.SIGINT])
 def test_the_job_ends_with_an_error_when_one_rank_does(tmp_path, fate):
     log = tmp_path / "log"

@@ -32,7 +32,7 @@ BOOST_TEST_GLOBAL_FIXTURE(SkipWithoutGpu);
 class ThreadRanks : public runners::Ranks {
  public:
   ThreadRanks(int rank, int size, std::barrier<>& meeting, std::vector<std::byte>& message)
-      : Ranks({.rank = rank, .size = size, .patience_seconds = 30}), meeting_(meeting), message_(message) {}
+      : Ranks({.rank = rank, .size = size, .timeout_seconds = 30}), meeting_(meeting), message_(message) {}
 
   bool exchanges() const override { return true; }
 

@@ -67,6 +67,23 @@ BOOST_AUTO_TEST_CASE(AReplayedStepHalvesEveryGradientBesideARankOfZeros) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(TheTimeoutCoversNcclsStartAndItsConnecting) {
+  using simulator::LibraryFaults;
+  for (const auto fault : {&LibraryFaults::rank_never_joins, &LibraryFaults::rank_never_connects}) {
+    runners::Ranks two({.size = 2, .timeout_seconds = 0.05});
+    counts() = {};
+    simulator::library_faults().*fault = true;
+    const std::string error = ErrorOf([&] {
+      const Trial trial(EveryOperator(), OnGpu());
+      trial.backend->Join(two);
+      trial.backend->PlanStep(trial.examples, {}).Run();
+    });
+    simulator::library_faults() = {};
+    EXPECT_CONTAINS(error, "another rank has not answered for 0.05 s");
+    BOOST_TEST(counts().communicators == 0);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(AllRanksCaptureAndLaunchTheirGraphsInTheSameSteps) {
   for (const int rank : {0, 1}) {
     runners::Ranks ranks({.rank = rank, .size = 2});

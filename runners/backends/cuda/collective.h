@@ -9,7 +9,8 @@
 
 namespace mlcomply::runners::cuda {
 
-// The ranks' GPUs, joined by NCCL. Everything throws an Error on failure.
+// The ranks' GPUs, joined by NCCL. Everything throws an Error on failure, and when another rank is silent
+// for longer than the ranks' timeout.
 class Collective {
  public:
   // For the current device. All ranks make it together.
@@ -28,6 +29,7 @@ class Collective {
   void Check() const;
 
  private:
+  const Ranks& ranks_;
   void* communicator_ = nullptr;
 };
 

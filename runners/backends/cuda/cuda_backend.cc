@@ -108,9 +108,7 @@ class CudaBackend : public BackendOn<Workspace<T>> {
       std::this_thread::sleep_for(std::chrono::microseconds(100));
       if (collective_ == nullptr) continue;
       collective_->Check();
-      if (std::chrono::steady_clock::now() - start >
-          std::chrono::duration<double>(ranks_->place().patience_seconds))
-        throw Error(ranks_->DescribeSilence());
+      ranks_->ThrowIfTimedOut(start);
     }
   }
 

@@ -4,7 +4,7 @@
 
 namespace mlcomply::runners::cuda {
 
-Collective::Collective(Ranks& /*ranks*/) {
+Collective::Collective(Ranks& ranks) : ranks_(ranks) {
   throw Error("this program was built without NCCL; install it beside the CUDA toolkit, and build again");
 }
 void Collective::Abort() {}

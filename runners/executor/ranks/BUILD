@@ -2,10 +2,19 @@ load("//tools/build:unity.bzl", "cc_library")
 
 cc_library(
     name = "ranks",
-    srcs = ["ranks.cc"],
-    hdrs = ["ranks.h"],
+    srcs = [
+        "ranks.cc",
+        "watchdog.cc",
+    ],
+    hdrs = [
+        "ranks.h",
+        "watchdog.h",
+    ],
     visibility = ["//tools/build:runners_users"],
-    deps = ["//tools/vendor:fmt"],
+    deps = [
+        "//base:status",
+        "//tools/vendor:fmt",
+    ],
 )
 
 cc_library(
@@ -16,6 +25,7 @@ cc_library(
     deps = [
         ":ranks",
         "//base:status",
+        "//base/text",
         "//tools/vendor:fmt",
         "//tools/vendor:mpi",
     ],

@@ -1,5 +1,5 @@
-// The one door to MPI. Every wait polls, so that it can end when a rank has died and the launcher lets the
-// rest live.
+// The one door to MPI. Every wait polls or has a watchdog, so that it can end when a rank has died and the
+// launcher lets the rest live.
 #include "runners/executor/ranks/mpi_ranks.h"
 
 #define OMPI_SKIP_MPICXX
@@ -12,12 +12,15 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <cstdio>
 #include <cstdlib>
 #include <numeric>
 #include <thread>
 #include <vector>
 
 #include "base/status.h"
+#include "base/text/strings.h"
+#include "runners/executor/ranks/watchdog.h"
 
 namespace mlcomply::runners {
 namespace {
@@ -34,7 +37,7 @@ void Check(int code) {
 // SLURM_NTASKS would also be set in a batch script that starts one process.
 int LaunchedRanks() {
   for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
-    if (const char* text = std::getenv(name)) return static_cast<int>(std::strtol(text, nullptr, 10));
+    if (const char* text = std::getenv(name)) return ParseNumber<int>(text).value_or(1);
   }
   return 1;
 }
@@ -42,12 +45,27 @@ int LaunchedRanks() {
 // torchrun and its like start processes that MPI cannot join, and each would train alone.
 void RefuseOtherLaunchers(int launched) {
   const char* text = std::getenv("WORLD_SIZE");
-  const int64_t world_size = text == nullptr ? 1 : std::strtoll(text, nullptr, 10);
+  const int64_t world_size = text == nullptr ? 1 : ParseNumber<int64_t>(text).value_or(1);
   if (world_size <= 1 || world_size == launched) return;
   throw Error(
       fmt::format("WORLD_SIZE is {0}, but mpirun or srun has not started {0} ranks, and only they can "
                   "be joined; start the job with mpirun -n {0}, or unset WORLD_SIZE",
                   world_size));
+}
+
+// Without PMIx, Open MPI ends the process inside MPI_Init, and advises the user to rebuild it.
+void RequirePmixUnderSrun() {
+#ifdef OPEN_MPI
+  const auto is_set = [](const char* name) { return std::getenv(name) != nullptr; };
+  if (!is_set("SLURM_STEP_NUM_TASKS") || is_set("OMPI_COMM_WORLD_SIZE") || is_set("PMIX_RANK")) return;
+  if (!is_set("PMI_SIZE")) {
+    throw Error(
+        "srun has started the ranks without PMIx, so MPI cannot join them; use srun --mpi=pmix, or mpirun");
+  }
+  // Some builds of Open MPI 4 can use PMI-2, so it is tried.
+  if (const char* task = std::getenv("SLURM_PROCID"); task == nullptr || ParseNumber<int>(task) == 0)
+    std::fputs("mlcomply-run: srun offers PMI-2; if MPI fails to start, use srun --mpi=pmix\n", stderr);
+#endif
 }
 
 // Ranks that the launcher has not bound to cores of their own divide them.
@@ -73,7 +91,10 @@ class MpiRanks : public Ranks {
   using Ranks::Ranks;
   MpiRanks(const MpiRanks&) = delete;
   MpiRanks& operator=(const MpiRanks&) = delete;
-  ~MpiRanks() override { MPI_Finalize(); }
+  ~MpiRanks() override {
+    const Watchdog watchdog(place().timeout_seconds, DescribeSilence());
+    MPI_Finalize();
+  }
 
   int64_t Sum(int64_t own) override { return Reduce(own, MPI_SUM); }
   int64_t Max(int64_t own) override { return Reduce(own, MPI_MAX); }
@@ -109,14 +130,17 @@ class MpiRanks : public Ranks {
   void FinishSums() override {
     const auto start = std::chrono::steady_clock::now();
     for (Advance(); !requests_.empty(); Advance()) {
-      const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-      if (seconds > place().patience_seconds) throw Error(DescribeSilence());
-      seconds < 2 ? std::this_thread::yield() : std::this_thread::sleep_for(std::chrono::microseconds(50));
+      ThrowIfTimedOut(start);
+      const bool recent = std::chrono::steady_clock::now() - start < std::chrono::seconds(2);
+      recent ? std::this_thread::yield() : std::this_thread::sleep_for(std::chrono::microseconds(50));
     }
   }
 
   void ExpectAbort() override { alarm(60); }
-  void Abort(int status) override { MPI_Abort(MPI_COMM_WORLD, status); }
+  void Abort(int status) override {
+    ExpectAbort();
+    MPI_Abort(MPI_COMM_WORLD, status);
+  }
 
  private:
   MPI_Request* NewRequest() { return &requests_.emplace_back(); }
@@ -137,11 +161,13 @@ class MpiRanks : public Ranks {
 
 }  // namespace
 
-std::unique_ptr<Ranks> JoinJob(double patience_seconds) {
-  Ranks::Place place{.patience_seconds = patience_seconds};
+std::unique_ptr<Ranks> JoinJob(double timeout_seconds) {
+  Ranks::Place place{.timeout_seconds = timeout_seconds};
   const int launched = LaunchedRanks();
   RefuseOtherLaunchers(launched);
   if (launched <= 1) return std::make_unique<Ranks>(place);
+  RequirePmixUnderSrun();
+  const Watchdog watchdog(timeout_seconds, Ranks(place).DescribeSilence());
   int provided = 0;
   Check(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided));
   Check(MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN));

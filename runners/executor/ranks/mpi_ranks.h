@@ -8,6 +8,6 @@ namespace mlcomply::runners {
 
 // The job that mpirun or srun has started, for one call in a process. Without a launcher, MPI is left alone.
 // Throws an Error.
-std::unique_ptr<Ranks> JoinJob(double patience_seconds);
+std::unique_ptr<Ranks> JoinJob(double timeout_seconds);
 
 }  // namespace mlcomply::runners

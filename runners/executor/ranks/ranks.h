@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -16,7 +17,7 @@ class Ranks {
     int size = 1;
     int rank_on_host = 0;
     int cores = CountCores();  // This rank's share of them.
-    double patience_seconds = 600;
+    double timeout_seconds = 600;
   };
 
   explicit Ranks(Place place) : place_(place) {}
@@ -52,7 +53,10 @@ class Ranks {
   // Ends every process of the job, if there are others.
   virtual void Abort(int /*status*/) {}
 
-  // What to throw when the patience has run out.
+  // Throws an Error if a wait that began at `start` has outlasted the timeout.
+  void ThrowIfTimedOut(std::chrono::steady_clock::time_point start) const;
+
+  // Returns that Error's message.
   std::string DescribeSilence() const;
 
  private:

@@ -25,6 +25,7 @@ struct Counts {
   // For each launch of a graph, how many had been captured before that one.
   std::vector<size_t> launched_graphs;
   size_t captures;
+  int communicators;  // NCCL has this many that are not yet aborted.
 };
 
 Counts& counts();
@@ -54,6 +55,8 @@ struct LibraryFaults {
   bool ignores_math_mode;      // cuBLAS sums in the output's type.
   bool rounds_to_tf32;         // cuBLAS does, whatever the compute type is.
   bool drops_a_product;        // From a convolution's or a matrix product's sums.
+  bool rank_never_joins;       // NCCL's start does not end.
+  bool rank_never_connects;    // NCCL's first exchange does not end.
 };
 
 LibraryFaults& library_faults();
