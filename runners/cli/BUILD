@@ -8,6 +8,9 @@ cc_library(
     visibility = ["//tools/build:runners_users"],
     deps = [
         "//base:status",
+        "//base/files",
+        "//base/files:output",
+        "//base/text",
         "//compliance/cli/shared",
         "//runners/backends/cpu",
         "//runners/bench",

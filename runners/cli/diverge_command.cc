@@ -1,5 +1,9 @@
+#include <filesystem>
 #include <iostream>
 
+#include "base/files/folder.h"
+#include "base/files/new_file.h"
+#include "base/files/output_file.h"
 #include "compliance/cli/shared/diff_flags.h"
 #include "runners/cli/commands.h"
 #include "runners/train/diverge.h"
@@ -8,6 +12,14 @@
 
 namespace mlcomply::runners {
 namespace {
+
+// A device or a pipe, such as /dev/null, holds nothing that could be lost.
+void WriteResult(const std::string& path, std::string_view text) {
+  if (std::error_code ignored; !std::filesystem::is_other(path, ignored)) return ReplaceFile(path, text);
+  internal::OutputFile stream(path, internal::OutputFile::Existing::kReplace);
+  stream.Write(text);
+  stream.Close();
+}
 
 struct DivergeCommand {
   DivergeOptions options{.tensor_output_file = "./tensor_output_py"};
@@ -41,9 +53,21 @@ struct DivergeCommand {
     flags.AddTo(command);
   }
 
-  int Run() {
+  // Only a file that the user has named is replaced.
+  void SpareDefaultFiles(const CLI::App& command) {
+    if (output_tensor && command.count("--tensor_output_file") == 0 && PathExists(options.tensor_output_file))
+      throw Error(options.tensor_output_file + " exists; to replace it, name it with --tensor_output_file");
+    if (command.count("--output_file") == 0 && PathExists(flags.output_file)) {
+      std::cerr << "mlcomply-run: " + flags.output_file +
+                       " exists, and does not get this result; to replace it, name it with --output_file\n";
+      flags.output_file.clear();
+    }
+  }
+
+  int Run(const CLI::App& command) {
     if (options.tensor_file.empty() && against.empty())
       throw Error("give it a dump with --tensor_file, or --against cuda");
+    SpareDefaultFiles(command);
     if (!output_tensor) options.tensor_output_file.clear();
     options.diff = flags.Options();
     for (const std::string& output : {flags.output_file, options.tensor_output_file, graph}) {
@@ -53,8 +77,8 @@ struct DivergeCommand {
     }
     const Divergence found = Diverge(options);
     std::cout << flags.Render(found.report) << std::flush;
-    if (!flags.output_file.empty()) compliance::WriteWholeFile(flags.output_file, flags.Render(found.report));
-    if (!graph.empty()) compliance::WriteWholeFile(graph, found.dot);
+    if (!flags.output_file.empty()) WriteResult(flags.output_file, flags.Render(found.report));
+    if (!graph.empty()) WriteResult(graph, found.dot);
     return found.report.equal() ? 0 : kFailed;
   }
 };
@@ -66,7 +90,7 @@ void AddDivergeCommand(CLI::App& app, int& status) {
   CLI::App& command =
       *app.add_subcommand("diverge", "Replay a saved model, and name the first tensor that differs");
   diverge->AddFlags(command);
-  command.callback([diverge, &status] { status = diverge->Run(); });
+  command.callback([diverge, &command, &status] { status = diverge->Run(command); });
 }
 
 }  // namespace mlcomply::runners

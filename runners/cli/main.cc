@@ -1,6 +1,7 @@
 // mlcomply-run: the program that computes.
 #include <iostream>
 
+#include "base/files/new_file.h"
 #include "base/status.h"
 #include "compliance/cli/shared/completions.h"
 #include "runners/cli/commands.h"
@@ -12,6 +13,7 @@ int mlcomply::runners::Report(const std::exception& error, const std::string& pr
 
 int main(int argc, char** argv) {
   using namespace mlcomply::runners;
+  mlcomply::RemoveDraftOnSignals();
   try {
     CLI::App app("Trains a model and, with one flag, writes its MLPerf log.", "mlcomply-run");
     app.require_subcommand(1);

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <iostream>
 
+#include "base/text/strings.h"
 #include "runners/cli/commands.h"
 #include "runners/executor/ranks/mpi_ranks.h"
 #include "runners/train/submission.h"
@@ -53,9 +54,7 @@ std::string Quoted(const std::string& word) {
   const auto plain = [](unsigned char c) {
     return std::isalnum(c) != 0 || std::strchr("_-./", c) != nullptr;
   };
-  return std::all_of(word.begin(), word.end(), plain)
-             ? word
-             : "'" + CLI::detail::find_and_replace(word, "'", R"('\'')") + "'";
+  return std::all_of(word.begin(), word.end(), plain) ? word : "'" + ReplaceAll(word, "'", R"('\'')") + "'";
 }
 
 std::string CommandLine(const CLI::App& train) {

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "base/files/folder.h"
-#include "base/files/output_file.h"
+#include "base/files/new_file.h"
 #include "base/text/printable.h"
 #include "probes/diff/text_formats.h"
 #include "probes/diff/text_lines.h"
@@ -78,12 +78,12 @@ class Replayer {
 
 void WriteTensors(const Dump& dump, const DivergeOptions& options) {
   const std::vector<std::string>& names = options.diff.tensor_names;
-  internal::OutputFile file(options.tensor_output_file, internal::OutputFile::Existing::kReplace);
+  NewFile file(options.tensor_output_file, NewFile::Existing::kReplace);
   for (const DumpEntry& entry : dump.entries) {
     if (names.empty() || std::ranges::count(names, entry.origin.name) > 0)
       file.Write(TensorTextLine(entry.origin.name, entry.open().ReadAll(), options.tensor_output_length));
   }
-  file.Close();
+  file.Publish();
 }
 
 bool IsOfTraining(const std::string& name) {

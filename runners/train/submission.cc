@@ -5,11 +5,11 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
 #include <random>
 #include <set>
 
 #include "base/files/folder.h"
+#include "base/files/new_file.h"
 #include "base/files/output_file.h"
 #include "base/json/writer.h"
 #include "compliance/training/audit/submission_rules.h"
@@ -38,9 +38,7 @@ std::string LogName(int run) { return fmt::format("result_{}.txt", run); }
 
 // A file that is there may have been completed by hand, and stays.
 void WriteIfAbsent(const fs::path& path, const std::string& text) {
-  MakeFolder(path.parent_path());
-  if (!PathExists(path) && !(std::ofstream(path) << text << std::flush))
-    throw Error(path.string() + ": cannot write it; give --submission another folder");
+  if (!PathExists(path)) WriteNewFile(path, text);
 }
 
 std::string DescribeSystem(const std::string& name, const std::string& gpu, const TrainOptions& options,

@@ -147,6 +147,30 @@ BOOST_AUTO_TEST_CASE(TheRunnerWritesASubmissionWhoseOnlyFaultsAreItsShortRuns) {
     BOOST_TEST(Shell("compliance/mlcomply " + arguments).status == 2, arguments);
 }
 
+BOOST_AUTO_TEST_CASE(DivergeReplacesOnlyFilesThatAreNamedAndOnlyWhole) {
+  const std::string folder = ScratchPath("");
+  BOOST_REQUIRE(Train(kShortRun + "--device cpu --train_dir " + folder + "model").status == 0);
+  WriteFile(folder + "dump.txt", "fc\t{1}\t0\n");
+  const auto diverge = [&](const std::string& flags, const std::string& limit = "unlimited") {
+    return Shell("program=$PWD/runners/mlcomply-run; cd " + folder + "; ulimit -f " + limit +
+                 "; $program diverge --model_dir model --tensor_file dump.txt " + flags);
+  };
+  const std::string result = diverge("").out;
+  EXPECT_CONTAINS(result, "first difference: fc");
+  BOOST_TEST(ReadFile(folder + "diff.txt") == result);
+  for (const char* name : {"diff.txt", "tensor_output_py"}) WriteFile(folder + name, "mine");
+  const Exit again = diverge("");
+  BOOST_TEST((again.status == 1 && again.out == result));
+  EXPECT_CONTAINS(again.err, "diff.txt exists, and does not get this result");
+  EXPECT_CONTAINS(diverge("--output_tensor 1").err, "name it with --tensor_output_file");
+  EXPECT_CONTAINS(diverge("--output_tensor 1 --tensor_output_file tensor_output_py", "4").err,
+                  "File too large");
+  BOOST_TEST(ReadFile(folder + "diff.txt") + ReadFile(folder + "tensor_output_py") == "minemine");
+  BOOST_TEST(diverge("--output_file /dev/null").status == 1);
+  diverge("--output_file diff.txt");
+  BOOST_TEST(ReadFile(folder + "diff.txt") == result);
+}
+
 BOOST_AUTO_TEST_CASE(RulesSaysWhatALogMustHold) {
   const std::string rules = "compliance/mlcomply rules ";
   EXPECT_CONTAINS(Shell(rules + "llama31_8b | grep -A1 max_steps").out, "1200000");

@@ -153,7 +153,7 @@ def test_diverge_finds_no_difference_in_its_own_tensors_and_marks_one_that_is_ed
     run(*diverge, "tensor_output_py", replay)
     (path,) = tmp_path.glob("dump/*_layer2.0.bn2.npy")
     np.save(path, np.load(path) + 1e-3)
-    assert "layer2.0.bn2" in run(*diverge, "dump", replay, "--graph net.dot", status=1).stdout
+    assert "layer2.0.bn2" in run(*diverge, "dump", replay, "--graph net.dot --output_file diff.txt", status=1).stdout
     (marked,) = [line for line in (tmp_path / "net.dot").read_text().splitlines() if "first difference" in line]
     assert "layer2.0.bn2" in marked and "layer2.0.bn2" in (tmp_path / "diff.txt").read_text()
 

@@ -63,10 +63,4 @@ inline void RefuseToOverwrite(const std::string& output, std::initializer_list<s
   }
 }
 
-inline void WriteWholeFile(const std::string& path, std::string_view text) {
-  internal::OutputFile file(path, internal::OutputFile::Existing::kReplace);
-  file.Write(text);
-  file.Close();
-}
-
 }  // namespace mlcomply::compliance

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <fstream>
 #include <iomanip>
-#include <random>
 
+#include "base/files/new_file.h"
 #include "base/files/output_file.h"
 
 namespace mlcomply::runners::cuda {
@@ -29,16 +29,7 @@ std::string EngineCache::Find(const std::string& problem) const {
 }
 
 void EngineCache::Store(const std::string& problem, const std::string& engine) const {
-  if (folder_.empty()) return;
-  // Renamed into place, so that another rank never reads half a name.
-  internal::OutputFile part(folder_ + "/." + std::to_string(std::random_device()()),
-                            internal::OutputFile::Existing::kReplace);
-  part.Write(engine + "\n");
-  part.Close();
-  std::error_code error;
-  std::filesystem::rename(part.path(), PathOf(problem), error);
-  if (error)
-    throw Error("cannot write " + PathOf(problem) + ": " + error.message() + "; choose another folder");
+  if (!folder_.empty()) ReplaceFile(PathOf(problem), engine + "\n");
 }
 
 }  // namespace mlcomply::runners::cuda

@@ -10,6 +10,7 @@ cc_library(
         "//base/files:output",
         "//base/json",
         "//base/json:reader",
+        "//base/text",
         "//models:ssd",
         "//probes/diff",
         "//probes/tensor",

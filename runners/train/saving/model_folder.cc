@@ -1,8 +1,10 @@
 #include "runners/train/saving/model_folder.h"
 
 #include "base/files/folder.h"
+#include "base/files/new_file.h"
 #include "base/json/json_file.h"
 #include "base/json/writer.h"
+#include "base/text/strings.h"
 
 namespace mlcomply::runners {
 
@@ -14,7 +16,7 @@ std::vector<NamedTensor> CollectWeights(Backend& backend, const models::Graph& g
 }
 
 void SaveModel(const std::string& folder, std::string_view model, std::span<const NamedTensor> weights) {
-  WriteAtomically(folder + "/model.json", {ToJson(Value::Object{{"model", model}}), "\n"});
+  ReplaceFile(folder + "/model.json", ToJson(Value::Object{{"model", model}}) + "\n");
   WriteSafetensors(WeightsIn(folder), weights, {{"format", "pt"}});
 }
 
@@ -24,7 +26,7 @@ std::string ReadModelName(const std::string& folder) {
     throw Error(path +
                 ": there is no such file; point --model_dir at a folder that train --train_dir has written");
   std::string text = ReadRawBeginning(path, kMaxJsonFileBytes + 1);
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   Value object;
   const auto fault = ParseJsonObject(text, object);
   const Value* name = object.Find("model");

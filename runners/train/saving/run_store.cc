@@ -3,6 +3,7 @@
 #include <random>
 
 #include "base/files/folder.h"
+#include "base/files/new_file.h"
 #include "base/files/output_file.h"
 #include "models/ssd.h"
 #include "runners/train/saving/model_folder.h"
@@ -48,10 +49,9 @@ void RunStore::Open(const TrainOptions& options) {
   }
   AddSetting("seed", std::to_string(options.seed.value_or(start_.seed)));
   if (folder.empty()) return;
-  // So that a folder that cannot be written is not found an epoch later.
+  // A folder that cannot be written must show now, and not an epoch later.
   internal::MakeFolder(folder);
-  const internal::OutputFile trial(CheckpointIn(folder) + ".part", internal::OutputFile::Existing::kReplace);
-  std::remove(trial.path().c_str());
+  const NewFile never_published(CheckpointIn(folder), NewFile::Existing::kReplace);
 }
 
 void RunStore::Fill(Backend& backend, const models::Graph& graph) {

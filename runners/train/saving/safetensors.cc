@@ -5,15 +5,13 @@
 #include <filesystem>
 #include <optional>
 
-#include "base/files/output_file.h"
+#include "base/files/new_file.h"
 #include "base/json/json_file.h"
 #include "base/json/writer.h"
 #include "probes/diff/tensor_reader.h"
 
 namespace mlcomply::runners {
 namespace {
-
-namespace fs = std::filesystem;
 
 template <class T>
 std::string_view BytesOf(const T* values, size_t count) {
@@ -32,22 +30,6 @@ std::optional<Shape> CountsOf(const Value* list) {
 
 }  // namespace
 
-void WriteAtomically(const std::string& path, const std::vector<std::string_view>& parts) {
-  const std::string unfinished = path + ".part";
-  std::error_code error;
-  try {
-    internal::OutputFile file(unfinished, internal::OutputFile::Existing::kReplace);
-    for (const std::string_view part : parts) file.Write(part);
-    file.Sync();
-    file.Close();
-  } catch (const Error&) {
-    fs::remove(unfinished, error);
-    throw;
-  }
-  fs::rename(unfinished, path, error);
-  if (error) throw Error(fmt::format("cannot write {}: {}; choose another place", path, error.message()));
-}
-
 void WriteSafetensors(const std::string& path, std::span<const NamedTensor> tensors,
                       const TextFields& metadata) {
   Value::Object header = {{"__metadata__", Value::Object(metadata.begin(), metadata.end())}};
@@ -65,7 +47,9 @@ void WriteSafetensors(const std::string& path, std::span<const NamedTensor> tens
   const uint64_t length = text.size();
   parts[0] = BytesOf(&length, 1);
   parts[1] = text;
-  WriteAtomically(path, parts);
+  NewFile file(path, NewFile::Existing::kReplace);
+  for (const std::string_view part : parts) file.Write(part);
+  file.Publish();
 }
 
 SafetensorsFile::SafetensorsFile(std::string path) : path_(std::move(path)), file_(OpenInput(path_)) {

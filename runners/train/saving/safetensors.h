@@ -19,10 +19,9 @@ struct NamedTensor {
   std::vector<float> values;
 };
 
-// The file is whole and on the disk before it takes that name. Both throw an Error.
+// The file is whole and on the disk before it takes that name. Throws an Error.
 void WriteSafetensors(const std::string& path, std::span<const NamedTensor> tensors,
                       const TextFields& metadata);
-void WriteAtomically(const std::string& path, const std::vector<std::string_view>& parts);
 
 // Everything throws an Error that names the file.
 class SafetensorsFile {
