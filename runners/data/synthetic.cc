@@ -18,9 +18,8 @@ class Synthetic : public DataSet {
 
 std::unique_ptr<DataSet> SyntheticData(ImageShape shape, int64_t classes, int64_t train_count,
                                        int64_t eval_count, uint64_t run_seed) {
-  constexpr Normalization kOfUniformNoise = Normalization::Alike(0.5F, 0.2898F);
   const auto noise = [&](int64_t count, Purpose purpose) {
-    Examples examples{count, shape.height, shape.width, shape.channels, classes, kOfUniformNoise};
+    Examples examples{count, shape.height, shape.width, shape.channels, classes, kNormalizationOfNoise};
     examples.synthetic_seed = SeedFor(run_seed, purpose);
     return examples;
   };

@@ -9,6 +9,12 @@ std::vector<float> Backend::Get(models::ParameterId id, Part part) {
   return internal::Fetch(View(id, part)).ToFloats();
 }
 
+Plan Backend::PlanStep(const Examples& examples, const StepSettings& settings) {
+  Plan plan = PlanStepOnNoise(settings);
+  UseData(plan, examples, settings.schedule);
+  return plan;
+}
+
 void RequireFit(const models::Graph& graph, const Examples& examples) {
   const ImageShape shape{examples.height, examples.width, examples.channels};
   if (examples.count < 1 || shape != graph.shape(models::Graph::kInput) ||

@@ -76,9 +76,20 @@ class Backend {
   std::vector<float> GetGradient(models::ParameterId id) { return Get(id, Part::kGradient); }
   virtual LossScale GetLossScale() = 0;
 
-  // Each run of the plan trains one batch, or queues that. The back end, the tap and the examples' memory
-  // must outlive it, and it ends with the next call.
-  virtual Plan PlanStep(const Examples& examples, const StepSettings& settings) = 0;
+  // Each run of the plan trains one batch, or queues that. The batches are noise until UseData is called. The
+  // back end and the observer must outlive the plan, and it ends with the next call.
+  virtual Plan PlanStepOnNoise(const StepSettings& settings) = 0;
+
+  // Does ahead what would slow the plan's first steps. It changes no parameter and no velocity, logs nothing
+  // and counts no step. All ranks call it together, before UseData.
+  virtual void WarmUp(const Plan& /*plan*/) {}
+
+  // Call it once, before the plan's first run. The examples' memory must outlive the plan, and `schedule`
+  // replaces that of the settings.
+  virtual void UseData(Plan& plan, const Examples& examples, const Schedule& schedule) = 0;
+
+  // Plans a step on data that is at hand.
+  Plan PlanStep(const Examples& examples, const StepSettings& settings);
 
   // Stops reading ahead, so that the examples' source may be destroyed.
   virtual void EndSteps() = 0;

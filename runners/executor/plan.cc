@@ -25,6 +25,11 @@ void RunAll(std::span<const Node> nodes) {
   }
 }
 
+std::span<const Node> Recorded(std::span<const Node> nodes) {
+  const auto first = std::ranges::find(nodes, false, &Node::on_host);
+  return {first, std::ranges::find(first, nodes.end(), true, &Node::on_host)};
+}
+
 // Who needs whom. Order is ignored, since in a loop, and from one step to the next, a later node feeds an
 // earlier.
 class Needs {
@@ -89,15 +94,32 @@ void AppendLines(const std::vector<Node>& nodes, size_t indent, std::string& tex
 
 void Plan::Run() const {
   if (!replay_) return RunAll(nodes_);
-  const auto first = std::ranges::find(nodes_, false, &Node::on_host);
-  const auto end = std::ranges::find(first, nodes_.end(), true, &Node::on_host);
-  RunAll({nodes_.begin(), first});
+  const std::span<const Node> all = nodes_;
+  const std::span<const Node> recorded = Recorded(all);
+  const size_t before = recorded.data() - all.data();
+  RunAll(all.first(before));
   std::vector<bool> conditions;
-  for (auto node = first; node != end; ++node) {
-    if (node->condition) conditions.push_back(node->condition());
+  for (const Node& node : recorded) {
+    if (node.condition) conditions.push_back(node.condition());
   }
-  replay_(conditions, [&] { RunAll({first, end}); });
-  RunAll({end, nodes_.end()});
+  replay_(conditions, [&] { RunAll(recorded); });
+  RunAll(all.subspan(before + recorded.size()));
+}
+
+void Plan::RunComputeNodes() const {
+  for (const Node& node : Recorded(nodes_)) {
+    if (node.role == Role::kCompute) node.run();
+  }
+}
+
+void Plan::RecordPlainStep(const Replay& record) const {
+  const std::span<const Node> recorded = Recorded(nodes_);
+  const auto is_conditional = [](const Node& node) { return node.condition != nullptr; };
+  record(std::vector<bool>(std::ranges::count_if(recorded, is_conditional)), [&] {
+    for (const Node& node : recorded) {
+      if (!is_conditional(node)) node.run();
+    }
+  });
 }
 
 void Plan::StripSummaries() {

@@ -45,6 +45,12 @@ class Plan {
 
   void Run() const;
 
+  // Runs the nodes that a recording would hold, but for those that observe the step.
+  void RunComputeNodes() const;
+
+  // Calls `record` as Run calls the replay in a step in which no condition holds.
+  void RecordPlainStep(const Replay& record) const;
+
   // Removes the summaries, in loops too, and the values and loops that only they needed.
   void StripSummaries();
 

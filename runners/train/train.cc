@@ -109,8 +109,7 @@ class Run {
       TrainBlocks();
       ranks_.Barrier();
     } catch (const std::exception&) {
-      ranks_.ExpectAbort();
-      result_.backend->Abandon();
+      Abandon();
       LogEnd("aborted");
       throw;
     }
@@ -166,6 +165,7 @@ class Run {
       progress_.Say(
           "warning: the backbone is random; an MLPerf result takes a pretrained one, through "
           "--backbone_model_path");
+    PlanStep();
     Log(tag::kInitStop);
   }
 
@@ -193,29 +193,46 @@ class Run {
     models::LogIfInRound(tag::kEvalSamples, splits_.eval.count);
   }
 
+  // Only the schedule depends on the number of examples, so all else is planned before the clock starts.
   void PlanStep() {
+    const Hyperparameters usual =
+        ChooseHyperparameters(recipe_, {ruleset_, batch_size_, recipe_.train_examples}, options_);
+    settings_ = {.momentum = static_cast<float>(usual.momentum),
+                 .weight_decay = static_cast<float>(usual.weight_decay),
+                 .seed = seed(),
+                 .random_flips = recipe_.random_flips,
+                 .log_every_n = options_.log_every_n,
+                 .lars = usual.lars,
+                 .decays_offsets = usual.decays_offsets,
+                 .label_smoothing = static_cast<float>(usual.label_smoothing),
+                 .first_step = result_.steps,
+                 .loss_scale = store_.start().loss_scale,
+                 .observer = probes_->observer()};
+    step_ = result_.backend->PlanStepOnNoise(settings_);
+    if (device_.gpu && ranks_.exchanges()) probes_->MarkDumpedSteps(step_);
+    try {
+      result_.backend->WarmUp(step_);
+    } catch (const std::exception&) {
+      Abandon();
+      throw;
+    }
+  }
+
+  void UseData() {
     total_steps_ =
         std::max<int64_t>(1, options_.num_batches.value_or(StepsForEpochs(hyperparameters_.epochs)));
-    const StepSettings settings{
-        .schedule = hyperparameters_.MakeSchedule(batch_size_, splits_.train.count, total_steps_),
-        .momentum = static_cast<float>(hyperparameters_.momentum),
-        .weight_decay = static_cast<float>(hyperparameters_.weight_decay),
-        .seed = seed(),
-        .random_flips = recipe_.random_flips,
-        .log_every_n = options_.log_every_n,
-        .lars = hyperparameters_.lars,
-        .decays_offsets = hyperparameters_.decays_offsets,
-        .label_smoothing = static_cast<float>(hyperparameters_.label_smoothing),
-        .first_step = result_.steps,
-        .loss_scale = store_.start().loss_scale,
-        .observer = probes_->observer()};
+    settings_.schedule = hyperparameters_.MakeSchedule(batch_size_, splits_.train.count, total_steps_);
     LogHyperparameters(
-        {recipe_, ruleset_, hyperparameters_, settings, splits_.train, rank_batch_size_, batch_size_});
+        {recipe_, ruleset_, hyperparameters_, settings_, splits_.train, rank_batch_size_, batch_size_});
     LogPrecision(ruleset_, options_.precision);
     FlushLog().ThrowIfFailed();
-    step_ = result_.backend->PlanStep(splits_.train, settings);
-    if (device_.gpu && ranks_.exchanges()) probes_->MarkDumpedSteps(step_);
+    result_.backend->UseData(step_, splits_.train, settings_.schedule);
     probes_->Join(step_, batch_size_, Describe());
+  }
+
+  void Abandon() {
+    ranks_.ExpectAbort();
+    result_.backend->Abandon();
   }
 
   int64_t StepsForEpochs(double epochs) const { return StepsFor(epochs, batch_size_, splits_.train.count); }
@@ -227,7 +244,7 @@ class Run {
   // A block ends with an evaluation.
   void TrainBlocks() {
     LoadData();
-    PlanStep();
+    UseData();
     int64_t& steps = result_.steps;
     progress_.Begin(steps, total_steps_, batch_size_);
     Log(tag::kTrainLoop);
@@ -349,6 +366,7 @@ class Run {
   int64_t begun_epoch_ = 0;
   TrainResult result_;
   std::unique_ptr<Probes> probes_;
+  StepSettings settings_;
   Plan step_;
 };
 

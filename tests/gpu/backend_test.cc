@@ -67,6 +67,34 @@ BOOST_AUTO_TEST_CASE(AStepThatOverflowsIsSkippedUntilTheLossScaleFits) {
   BOOST_TEST((change > 0 && change < 10), change);
 }
 
+BOOST_AUTO_TEST_CASE(TheWarmUpLeavesNoTraceInTheModelOrTheLog) {
+  for (const models::Graph& graph : {EveryOperator(), SmallDetector()}) {
+    const Recording log;
+    const Trial cold(graph, OnGpu(Precision::kFp16));
+    const Trial warm(graph, OnGpu(Precision::kFp16));
+    const Parameters start = warm.parameters();
+    StepSettings settings = kSettings;
+    settings.first_step = 2;
+    settings.loss_scale = LossScale{8, 7};
+    Plan step = warm.backend->PlanStepOnNoise(settings);
+    warm.backend->WarmUp(step);
+    BOOST_TEST((warm.parameters() == start));
+    BOOST_TEST(std::ranges::count(warm.backend->Get(0, Part::kVelocity), 0) == std::ssize(start[0]));
+    BOOST_TEST(warm.backend->LatestStep().steps == 2);
+    BOOST_TEST(warm.backend->GetLossScale().good_steps == 7);
+    BOOST_TEST(CountOf(log.keys(), "train_loss") == 0U);
+
+    // The graph that was captured on noise must take up the examples and the schedule.
+    settings.schedule.base_rate = 1e-3;
+    warm.backend->UseData(step, warm.examples, settings.schedule);
+    step.Run();
+    cold.backend->PlanStep(cold.examples, settings).Run();
+    for (const Trial* trial : {&warm, &cold}) trial->backend->FinishSteps();
+    BOOST_CHECK_CLOSE(warm.backend->LatestStep().loss, cold.backend->LatestStep().loss, 0.5);
+    BOOST_TEST(RelativeError(warm.backend->GetParameter(0), cold.backend->GetParameter(0)) < 1e-3);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(ARunLogsItsDeviceValuesAndTrainsAsOnTheCpu) {
   const auto sink = std::make_shared<RecordingSink>();
   TrainOptions options{.model = "fashion_resnet",

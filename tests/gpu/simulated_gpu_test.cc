@@ -45,6 +45,33 @@ BOOST_AUTO_TEST_CASE(AStepIsOneGraphLaunchAndTheHostWaitsOncePerEvaluation) {
   BOOST_TEST(CountOf(log.keys(), "train_loss opt_learning_rate") == 32U);
 }
 
+// Notes what the device had been asked for when the clock started.
+class RunStartSink : public Sink {
+ public:
+  Status Write(const Event& event, std::string_view /*line*/) override {
+    if (event.key == "run_start") at_start = counts();
+    return {};
+  }
+
+  simulator::Counts at_start{};
+};
+
+BOOST_AUTO_TEST_CASE(TheStepIsCapturedBeforeRunStartAndEveryTimedStepReplaysIt) {
+  const auto sink = std::make_shared<RunStartSink>();
+  counts() = {};
+  runners::Train({.model = "fashion_resnet",
+                  .compliance_logging = true,
+                  .log = {.sinks = {sink}},
+                  .live_check = "off",
+                  .data_dir = MakeEasyData(2, 1),
+                  .batch_size = 1,
+                  .num_batches = 2,
+                  .device = "cuda"},
+                 false, nullptr);
+  BOOST_TEST((sink->at_start.captures == 1 && sink->at_start.graph_launches == 0));
+  BOOST_TEST((counts().captures == 1 && counts().graph_launches == 2));
+}
+
 #if __has_include(<nccl.h>)
 BOOST_AUTO_TEST_CASE(AReplayedStepHalvesEveryGradientBesideARankOfZeros) {
   for (const Precision precision : runners::kPrecisions) {
@@ -98,7 +125,7 @@ BOOST_AUTO_TEST_CASE(AllRanksCaptureAndLaunchTheirGraphsInTheSameSteps) {
          .probes = {.dump_dir = ScratchPath("dump"), .dump_steps = "2,4", .dump_operators = {"conv1"}},
          .ranks = &ranks},
         false, nullptr);
-    BOOST_TEST(counts().launched_graphs == (std::vector<size_t>{0, 1, 0, 1, 0}));
+    BOOST_TEST(counts().launched_graphs == (std::vector<size_t>{0, 0, 1, 0, 1, 0}));
   }
 }
 #endif

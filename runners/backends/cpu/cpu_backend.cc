@@ -33,8 +33,8 @@ class CpuBackend : public BackendOn<Workspace> {
     return std::make_unique<HostExchange>(workspace_, graph_, *objective_.state, *ranks_);
   }
 
-  void QueueImages(const Examples& given) override {
-    const Examples examples = given;  // A copy, which the stores below cannot change.
+  void QueueImages(const Examples* given) override {
+    const Examples examples = *given;  // A copy, which the stores below cannot change.
 #pragma omp parallel for
     for (int64_t i = 0; i < batch_size_; ++i) {
       const Pick pick = objective_.slots[i].pick;

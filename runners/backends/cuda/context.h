@@ -106,6 +106,8 @@ class CapturedGraph {
  public:
   CapturedGraph(cudaStream_t stream, const std::function<void()>& work);
 
+  // Does the part of the first launch that runs no kernel.
+  void Upload() const { CheckCuda(cudaGraphUpload(executable_.get(), stream_), "upload a graph"); }
   void Launch() const { CheckCuda(cudaGraphLaunch(executable_.get(), stream_), "launch a graph"); }
 
  private:

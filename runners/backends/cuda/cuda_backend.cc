@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <optional>
 #include <thread>
 
 #include "logger/cuda/log_deferred.h"
@@ -9,6 +10,7 @@
 #include "runners/backends/cuda/gpu_exchange.h"
 #include "runners/backends/cuda/workspace.h"
 #include "runners/executor/network/backend_on.h"
+#include "runners/executor/ranks/watchdog.h"
 
 namespace mlcomply::runners {
 namespace cuda {
@@ -32,6 +34,31 @@ class CudaBackend : public BackendOn<Workspace<T>> {
     return fmt::format("cuda, {}, {}", GpuName(), NameOf(workspace_.precision()));
   }
 
+  void WarmUp(const Plan& plan) override {
+    std::map<std::pair<models::ParameterId, Part>, std::vector<float>> saved;
+    for (models::ParameterId id = 0; id < graph_.parameters().size(); ++id) {
+      saved[{id, Part::kValues}] = this->Get(id, Part::kValues);
+      if (graph_.parameters()[id].role != models::ParameterRole::kStatistic)
+        saved[{id, Part::kVelocity}] = this->Get(id, Part::kVelocity);
+    }
+    // Loading a kernel can wait for the device, and so for an exchange with a rank that has died. The margin
+    // lets the waits that can throw end first.
+    std::optional<Watchdog> watchdog;
+    if (collective_ != nullptr)
+      watchdog.emplace(ranks_->place().timeout_seconds + 60, ranks_->DescribeSilence());
+    plan.RunComputeNodes();
+    ++queued_steps_;
+    this->FinishSteps();
+    watchdog.reset();
+    for (const auto& [place, values] : saved) this->Set(place.first, place.second, values);
+    this->Restart();
+    --queued_steps_;
+    libraries_are_set_up_ = true;
+    plan.RecordPlainStep(
+        [this](const auto& conditions, const auto& run) { GraphOf(conditions, run).Upload(); });
+    device_.Wait();
+  }
+
   void Abandon() override {
     if (collective_ == nullptr) return;
     graphs_.clear();
@@ -46,7 +73,7 @@ class CudaBackend : public BackendOn<Workspace<T>> {
     return exchange;
   }
 
-  void QueueImages(const Examples& examples) override {
+  void QueueImages(const Examples* examples) override {
     const auto& input = network_.input();
     device_.Launch(input.size() / kInputPack,
                    LoadImages<T>{examples, static_cast<uint32_t>(input.shape.channels / kInputPack),
@@ -83,17 +110,23 @@ class CudaBackend : public BackendOn<Workspace<T>> {
         Plan::Role::kProbe);
   }
 
-  // The first step runs node by node, so that the libraries load and set up all they need outside of a
-  // capture. From then on a step is one launch: of one graph, or of a second in the steps that are dumped.
+  const CapturedGraph& GraphOf(const std::vector<bool>& conditions, const std::function<void()>& run) {
+    return graphs_.try_emplace(conditions, device_.stream(), run).first->second;
+  }
+
+  // The warm-up, or else the first step, runs node by node, so that the libraries load and set up all they
+  // need outside of a capture. From then on a step is one launch: of one graph, or of a second in the steps
+  // that are dumped.
   void FinishPlan(Plan& plan) override {
     graphs_.clear();
     queued_steps_ = this->LatestStep().steps;
-    plan.ReplayWith([this, first = queued_steps_](const std::vector<bool>& conditions, const auto& run) {
+    libraries_are_set_up_ = false;
+    plan.ReplayWith([this](const std::vector<bool>& conditions, const auto& run) {
       LeadByAtMost(kLeadSteps);
-      if (queued_steps_ == first) {
-        run();
+      if (std::exchange(libraries_are_set_up_, true)) {
+        GraphOf(conditions, run).Launch();
       } else {
-        graphs_.try_emplace(conditions, device_.stream(), run).first->second.Launch();
+        run();
       }
       ++queued_steps_;
     });
@@ -115,6 +148,7 @@ class CudaBackend : public BackendOn<Workspace<T>> {
   Collective* collective_ = nullptr;
   std::map<std::vector<bool>, CapturedGraph> graphs_;
   int64_t queued_steps_ = 0;
+  bool libraries_are_set_up_ = false;
 };
 
 }  // namespace

@@ -9,12 +9,13 @@ namespace mlcomply::runners::cuda {
 // Each thread writes kInputPack channels of one pixel.
 template <class T>
 struct LoadImages {
-  Examples examples;
+  const Examples* from;
   uint32_t packs;
   const BatchSlot* slots;
   T* images;
 
   MLCOMPLY_HOST_DEVICE void operator()(uint32_t index) const {
+    const Examples& examples = *from;
     const auto width = static_cast<uint32_t>(examples.width);
     const auto height = static_cast<uint32_t>(examples.height);
     const uint32_t pixel = index / packs;

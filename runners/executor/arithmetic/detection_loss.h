@@ -25,7 +25,8 @@ struct BoxOutcome {
 };
 
 struct DetectionArrays {
-  Examples examples;
+  const Examples* examples;
+  int64_t classes;
   uint32_t boxes;  // How many default boxes there are.
   const models::Box* defaults;
   const float* predictions;
@@ -35,7 +36,7 @@ struct DetectionArrays {
   BoxOutcome* outcomes;
   float* counted_losses;
 
-  MLCOMPLY_HOST_DEVICE int64_t row_size() const { return models::kBoxOffsets + examples.classes; }
+  MLCOMPLY_HOST_DEVICE int64_t row_size() const { return models::kBoxOffsets + classes; }
 };
 
 // For each image, Objects::kMost times.
@@ -45,8 +46,8 @@ struct FindNearestDefaults {
   MLCOMPLY_HOST_DEVICE void operator()(uint32_t index) const {
     const int64_t example = at.slots[index / Objects::kMost].pick.example;
     const auto i = static_cast<int32_t>(index % Objects::kMost);
-    if (i >= CountObjects(at.examples, example)) return;
-    const models::Box box = ObjectOf(at.examples, example, i).box;
+    if (i >= CountObjects(*at.examples, example)) return;
+    const models::Box box = ObjectOf(*at.examples, example, i).box;
     float most = -1;
     uint32_t nearest = 0;
     for (uint32_t other = 0; other < at.boxes; ++other) {
@@ -68,7 +69,7 @@ struct MatchBoxes {
     const float* offsets = at.predictions + index * at.row_size();
     float* gradient = at.gradient + index * at.row_size();
     const float* logits = offsets + models::kBoxOffsets;
-    float loss = CrossEntropy(logits, at.examples.classes, match.label, 1, gradient + models::kBoxOffsets);
+    float loss = CrossEntropy(logits, at.classes, match.label, 1, gradient + models::kBoxOffsets);
     const bool matched = match.label != 0;
     const auto fit = [&](int i, float wanted) {
       const float error = matched ? offsets[i] - wanted : 0;
@@ -79,7 +80,7 @@ struct MatchBoxes {
     fit(1, (match.box.y() - by_default.y()) / by_default.height() / kShiftUnit);
     fit(2, logf(match.box.width() / by_default.width()) / kStretchUnit);
     fit(3, logf(match.box.height() / by_default.height()) / kStretchUnit);
-    at.outcomes[index] = {loss, matched, matched && ArgMax(logits, at.examples.classes) == match.label};
+    at.outcomes[index] = {loss, matched, matched && ArgMax(logits, at.classes) == match.label};
   }
 
   // The last object whose nearest box this is, or else the one that overlaps it most, by over a half.
@@ -87,8 +88,8 @@ struct MatchBoxes {
     const int64_t example = at.slots[image].pick.example;
     Object match{at.defaults[box], 0};
     float most = 0.5F;
-    for (int32_t i = 0; i < CountObjects(at.examples, example); ++i) {
-      const Object object = ObjectOf(at.examples, example, i);
+    for (int32_t i = 0; i < CountObjects(*at.examples, example); ++i) {
+      const Object object = ObjectOf(*at.examples, example, i);
       const bool claims = at.nearest[image * Objects::kMost + i] == box;
       const float overlap = claims ? 2 : Overlap(object.box, at.defaults[box]);
       if (!claims && overlap <= most) continue;

@@ -52,6 +52,9 @@ struct Examples {
   uint64_t synthetic_seed = 0;
 };
 
+// Synthetic pixels are uniform, and these are their mean and deviation.
+inline constexpr Normalization kNormalizationOfNoise = Normalization::Alike(0.5F, 0.2898F);
+
 struct Pick {
   int64_t example;
   bool flipped;

@@ -23,6 +23,14 @@ struct StepState {
   uint64_t overflowed;
 };
 
+// What a step knows of its data set. It lies on the device, so that the step can be captured before the data
+// has been touched.
+struct StepInputs {
+  Examples examples;
+  bool staged;  // If set, the examples are one batch, which a loader has picked.
+  Schedule schedule;
+};
+
 // In pinned host memory, where the host follows the steps without waiting.
 struct StepReport {
   uint64_t steps;
@@ -52,14 +60,16 @@ struct BatchOrder {
 };
 
 struct PickTrainingBatch {
-  Examples examples;
+  const StepInputs* inputs;
   BatchOrder order;
   const StepState* state;
   BatchSlot* slots;
 
   MLCOMPLY_HOST_DEVICE void operator()(uint32_t i) const {
-    slots[i].pick =
-        PickForTraining(examples, order.seed, order.random_flips, order.PositionOf(state->step, i));
+    const Examples& examples = inputs->examples;
+    slots[i].pick = inputs->staged ? Pick{i, false}
+                                   : PickForTraining(examples, order.seed, order.random_flips,
+                                                     order.PositionOf(state->step, i));
     slots[i].label = LabelOf(examples, slots[i].pick.example);
   }
 };
@@ -110,7 +120,7 @@ struct CountCorrectImages {
 struct SummarizeBatch {
   const BatchSlot* slots;
   int64_t batch_size;
-  Schedule schedule;
+  const Schedule* schedule;
   StepState* state;
 
   MLCOMPLY_HOST_DEVICE void operator()(uint32_t /*thread*/) const {
@@ -122,7 +132,7 @@ struct SummarizeBatch {
     }
     state->loss = loss / static_cast<float>(batch_size);
     state->accuracy = accuracy / static_cast<float>(batch_size);
-    state->rate = LearningRate(schedule, state->step);
+    state->rate = LearningRate(*schedule, state->step);
     state->gradient_scale = state->scale.factor;
     state->overflowed = 0;
   }

@@ -23,7 +23,7 @@ class BackendOn : public Backend {
         objective_(device_, graph_, batch_size),
         report_(static_cast<StepReport*>(device_.AllocateMapped(sizeof(StepReport)))) {
     network_.PlanForward(evaluation_, Mode::kEvaluation, ObservedTensors(graph_, nullptr));
-    Restart({});
+    Restart();
   }
 
   void Join(Ranks& ranks) override {
@@ -52,19 +52,36 @@ class BackendOn : public Backend {
     return scale;
   }
 
-  Plan PlanStep(const Examples& given, const StepSettings& settings) override {
-    RequireFit(graph_, given);
+  Plan PlanStepOnNoise(const StepSettings& settings) override {
+    settings_ = settings;
     const ObservedTensors taps = Prepare(settings.observer);
-    Restart(settings);
+    Restart();
+    SetInputs({Noise(), false, settings.schedule});
     Plan plan;
-    const Examples examples = PlanBatch(plan, given, settings);
+    plan.Add("batch", [this, order = TrainingOrder()] {
+      device_.Launch(batch_size_, PickTrainingBatch{inputs_, order, objective_.state, objective_.slots});
+      QueueImages(&inputs_->examples);
+    });
     network_.PlanForward(plan, Mode::kTraining, taps);
-    PlanLoss(plan, examples, settings, taps);
+    PlanLoss(plan, taps);
     network_.PlanBackward(plan, taps, exchange_.get());
     PlanUpdate(plan, settings);
     plan.Add("next step", [this] { device_.Launch(1, FinishStep{kScalesLoss, objective_.state, report_}); });
     FinishPlan(plan);
     return plan;
+  }
+
+  void UseData(Plan& plan, const Examples& given, const Schedule& schedule) override {
+    RequireFit(graph_, given);
+    if (given.source == nullptr) return SetInputs({Resident(given), false, schedule});
+    SetInputs({Open(training_, given, Loader::ForTraining(given, TrainingOrder(), settings_.first_step)),
+               true, schedule});
+    const auto fetch = [this] {
+      LeadByAtMost(Loader::kHeld - 1);
+      const std::span<const std::byte> batch = training_.loader->Next();
+      device_.QueueUpload(training_.staged, batch.data(), batch.size());
+    };
+    plan.AddFirst({.name = "fetch", .role = Plan::Role::kCompute, .run = fetch, .on_host = true});
   }
 
   void EndSteps() override { training_.loader.reset(); }
@@ -114,14 +131,24 @@ class BackendOn : public Backend {
 
  protected:
   virtual std::unique_ptr<Exchange> MakeExchange() = 0;
-  // Of the slots' picks.
-  virtual void QueueImages(const Examples& examples) = 0;
+  // Fills the network's input with the images that the slots have picked. `examples` is in the device's
+  // memory.
+  virtual void QueueImages(const Examples* examples) = 0;
   virtual void SetImages(std::span<const float> images) = 0;
   // With the deferred records of loss and learning rate.
   virtual void PlanUpdate(Plan& plan, const StepSettings& settings) = 0;
   virtual void FinishPlan(Plan& /*plan*/) {}
   // Returns when all but that many of the queued steps have ended.
   virtual void LeadByAtMost(int64_t /*steps*/) {}
+
+  // Sets the step counter and the loss scale to where the settings begin. No step may be under way.
+  void Restart() {
+    const LossScale scale =
+        kScalesLoss ? settings_.loss_scale.value_or(LossScale{LossScale::kFirst, 0}) : LossScale{1, 0};
+    const StepState first{settings_.first_step, 0, 0, 0, scale, 1, 0};
+    device_.Upload(objective_.state, &first, sizeof(first));
+    *report_ = {static_cast<uint64_t>(settings_.first_step), 0};
+  }
 
   const models::Graph graph_;
   const int64_t batch_size_;
@@ -152,14 +179,6 @@ class BackendOn : public Backend {
     return {graph_, observer};
   }
 
-  void Restart(const StepSettings& settings) {
-    const LossScale scale =
-        kScalesLoss ? settings.loss_scale.value_or(LossScale{LossScale::kFirst, 0}) : LossScale{1, 0};
-    const StepState first{settings.first_step, 0, 0, 0, scale, 1, 0};
-    device_.Upload(objective_.state, &first, sizeof(first));
-    *report_ = {static_cast<uint64_t>(settings.first_step), 0};
-  }
-
   Examples Resident(Examples examples) {
     examples.pixels = device_.Mirror(examples.pixels,
                                      examples.count * examples.height * examples.width * examples.channels);
@@ -180,35 +199,17 @@ class BackendOn : public Backend {
     return layout.At(feed.staged);
   }
 
-  Examples PlanBatch(Plan& plan, const Examples& given, const StepSettings& settings) {
-    const BatchOrder order{settings.seed, settings.random_flips, batch_size_ * ranks_->size(),
-                           batch_size_ * ranks_->rank()};
-    if (given.source == nullptr) {
-      const Examples examples = Resident(given);
-      plan.Add("batch", [this, examples, order] {
-        device_.Launch(batch_size_, PickTrainingBatch{examples, order, objective_.state, objective_.slots});
-        QueueImages(examples);
-      });
-      return examples;
-    }
-    const Examples staged = Open(training_, given, Loader::ForTraining(given, order, settings.first_step));
-    plan.Add({.name = "fetch",
-              .role = Plan::Role::kCompute,
-              .run =
-                  [this] {
-                    LeadByAtMost(Loader::kHeld - 1);
-                    const std::span<const std::byte> batch = training_.loader->Next();
-                    device_.QueueUpload(training_.staged, batch.data(), batch.size());
-                  },
-              .on_host = true});
-    plan.Add("batch", [this, staged] { QueueInOrder(staged, 0, batch_size_); });
-    return staged;
+  BatchOrder TrainingOrder() const {
+    return {settings_.seed, settings_.random_flips, batch_size_ * ranks_->size(),
+            batch_size_ * ranks_->rank()};
   }
 
-  void QueueInOrder(const Examples& examples, int64_t first, int64_t count) {
-    device_.Launch(batch_size_, PickInOrder{examples, first, count, objective_.slots});
-    QueueImages(examples);
+  Examples Noise() const {
+    const ImageShape image = graph_.shape(models::Graph::kInput);
+    return {batch_size_, image.height, image.width, image.channels, graph_.classes(), kNormalizationOfNoise};
   }
+
+  void SetInputs(const StepInputs& inputs) { device_.Upload(inputs_, &inputs, sizeof(inputs)); }
 
   // Calls visit(activation, its shape, its place among an image's predictions).
   template <class Visit>
@@ -226,20 +227,19 @@ class BackendOn : public Backend {
     });
   }
 
-  void PlanLoss(Plan& plan, const Examples& examples, const StepSettings& settings,
-                const ObservedTensors& taps) {
+  void PlanLoss(Plan& plan, const ObservedTensors& taps) {
     taps.Add(plan, "labels", [this] {
       return device_.Viewed(
           TensorOf(&objective_.slots->label, {batch_size_}, {sizeof(BatchSlot) / sizeof(int32_t)}));
     });
-    plan.Add("loss", [this, examples, settings] {
+    plan.Add("loss", [this] {
       QueuePredictions();
-      objective_.QueueLoss(examples, settings.label_smoothing);
+      objective_.QueueLoss(&inputs_->examples, settings_.label_smoothing);
       ForEachOutput([&](const auto& output, ImageShape shape, int64_t offset) {
         workspace_.ImportGradient(output, shape.channels, objective_.gradient + offset,
                                   graph_.CountPredictions());
       });
-      device_.Launch(1, SummarizeBatch{objective_.slots, batch_size_, settings.schedule, objective_.state});
+      device_.Launch(1, SummarizeBatch{objective_.slots, batch_size_, &inputs_->schedule, objective_.state});
     });
     taps.Add(plan, "loss", [this] { return View(&StepState::loss); });
   }
@@ -251,9 +251,10 @@ class BackendOn : public Backend {
     const int64_t end = given.count * (ranks_->rank() + 1) / ranks_->size();
     const bool streamed = given.source != nullptr;
     if (streamed) device_.Wait();
-    const Examples examples =
+    evaluated_ =
         streamed ? Open(evaluating_, given, Loader::ForEvaluation(begin, end, batch_size_)) : Resident(given);
     const std::unique_ptr<Loader> loader = std::move(evaluating_.loader);
+    device_.QueueUpload(evaluated_on_device_, &evaluated_, sizeof(evaluated_));
     for (int64_t first = begin; first < end; first += batch_size_) {
       if (stop) return false;
       if (streamed) {
@@ -261,7 +262,8 @@ class BackendOn : public Backend {
         device_.Upload(evaluating_.staged, batch.data(), batch.size());
       }
       const int64_t count = std::min(batch_size_, end - first);
-      QueueInOrder(examples, streamed ? 0 : first, count);
+      device_.Launch(batch_size_, PickInOrder{evaluated_, streamed ? 0 : first, count, objective_.slots});
+      QueueImages(evaluated_on_device_);
       evaluation_.Run();
       QueuePredictions();
       after_batch(first, count);
@@ -270,6 +272,10 @@ class BackendOn : public Backend {
   }
 
   StepReport* const report_;
+  StepSettings settings_;
+  StepInputs* const inputs_ = device_.template Allocate<StepInputs>(1);
+  Examples evaluated_{};  // It is a member so that it outlasts its queued copy.
+  Examples* const evaluated_on_device_ = device_.template Allocate<Examples>(1);
   Plan evaluation_;
   std::unique_ptr<Exchange> exchange_;
   Feed training_;

@@ -16,12 +16,14 @@ class Objective {
         predictions(device.template Allocate<float>(batch_size * graph.CountPredictions())),
         gradient(device.template Allocate<float>(batch_size * graph.CountPredictions())),
         device_(device),
-        batch_size_(batch_size) {
+        batch_size_(batch_size),
+        classes_(graph.classes()) {
     const std::vector<models::Box>& defaults = graph.default_boxes();
     if (defaults.empty()) return;
     auto* on_device = device.template Allocate<models::Box>(defaults.size());
     device.Upload(on_device, defaults.data(), defaults.size() * sizeof(models::Box));
-    detection_ = {{},
+    detection_ = {nullptr,
+                  classes_,
                   static_cast<uint32_t>(defaults.size()),
                   on_device,
                   predictions,
@@ -32,10 +34,11 @@ class Objective {
                   device.template Allocate<float>(batch_size * defaults.size())};
   }
 
-  void QueueLoss(const Examples& examples, float label_smoothing) const {
+  // `examples` points to the device's memory.
+  void QueueLoss(const Examples* examples, float label_smoothing) const {
     if (detection_.boxes == 0) {
-      return device_.Launch(batch_size_, ComputeLoss{predictions, examples.classes, batch_size_,
-                                                     label_smoothing, state, slots, gradient});
+      return device_.Launch(batch_size_, ComputeLoss{predictions, classes_, batch_size_, label_smoothing,
+                                                     state, slots, gradient});
     }
     DetectionArrays at = detection_;
     at.examples = examples;
@@ -54,6 +57,7 @@ class Objective {
  private:
   Device& device_;
   const int64_t batch_size_;
+  const int64_t classes_;
   DetectionArrays detection_{};
 };
 

@@ -327,6 +327,10 @@ cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
   return Give(executable, new CUgraphExec_st{*graph, counts().captures++});
 }
 
+cudaError_t cudaGraphUpload(cudaGraphExec_t /*executable*/, cudaStream_t stream) {
+  return Enqueue(stream, [] {});
+}
+
 cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
   ++counts().graph_launches;
   counts().launched_graphs.push_back(executable->number);
