@@ -4,10 +4,10 @@
 
 namespace mlcomply::models {
 
-// How many numbers a detector predicts for a box's place.
+// A detector predicts this many numbers for a box's place.
 inline constexpr int kBoxOffsets = 4;
 
-// In shares of the image's width and height.
+// The edges are in shares of the image's width and height.
 struct Box {
   float left;
   float top;
@@ -24,7 +24,7 @@ struct Box {
   }
 };
 
-// Intersection over union.
+// Returns the intersection over the union.
 MLCOMPLY_HOST_DEVICE inline float Overlap(const Box& a, const Box& b) {
   const float width = (a.right < b.right ? a.right : b.right) - (a.left > b.left ? a.left : b.left);
   const float height = (a.bottom < b.bottom ? a.bottom : b.bottom) - (a.top > b.top ? a.top : b.top);

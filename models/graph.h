@@ -17,14 +17,14 @@ using NodeId = size_t;
 using ParameterId = size_t;
 
 enum class ParameterRole : uint8_t {
-  kWeight,     // Trained, with weight decay.
-  kOffset,     // Trained, without: biases and batch norm's scale and shift.
-  kStatistic,  // Not trained: batch norm's running mean and variance.
+  kWeight,     // It is trained with weight decay.
+  kOffset,     // Biases and batch norm's scale and shift are trained without it.
+  kStatistic,  // Batch norm's running mean and variance are not trained.
 };
 
 struct Parameter {
   std::string name;
-  std::vector<int64_t> dims;  // Outputs, inputs, height, width, as far as they apply.
+  std::vector<int64_t> dims;  // They are outputs, inputs, height and width, as far as they apply.
   ParameterRole role;
   // It starts as `mean` plus `deviation` times a draw: normal and truncated at two sigma, or uniform in [-1,
   // 1].
@@ -48,7 +48,7 @@ struct Convolution {
   std::optional<ParameterId> bias;
 };
 struct BatchNorm {
-  float momentum;  // The share of the running statistics that a step keeps.
+  float momentum;  // A step keeps this share of the running statistics.
   float epsilon;
   ParameterId scale;
   ParameterId shift;
@@ -74,7 +74,7 @@ struct Node {
   std::vector<NodeId> inputs;
   ImageShape shape;
 
-  // As in "Convolution".
+  // Returns a name such as "Convolution".
   std::string_view type() const;
   std::vector<ParameterId> parameters() const;
 };
@@ -88,7 +88,7 @@ class Graph {
   explicit Graph(ImageShape input);
 
   NodeId AddConvolution(const std::string& name, NodeId input, int64_t filters, Window window);
-  // With a bias, and Glorot's uniform weights.
+  // The layer has a bias, and Glorot's uniform weights.
   NodeId AddBiasedConvolution(const std::string& name, NodeId input, int64_t filters, Window window);
   NodeId AddBatchNorm(const std::string& name, NodeId input);
   NodeId AddRelu(const std::string& name, NodeId input);
@@ -109,7 +109,7 @@ class Graph {
   std::vector<NodeId> outputs() const { return detects() ? heads_ : std::vector{nodes_.size() - 1}; }
   const std::vector<Box>& default_boxes() const { return default_boxes_; }
   int64_t classes() const { return detects() ? detected_classes_ : nodes_.back().shape.channels; }
-  // One image's outputs, one after the other, each as row, column, channel.
+  // One image's outputs follow each other, each laid out as row, column, channel.
   int64_t CountPredictions() const;
   int64_t CountTrainedValues() const;
 

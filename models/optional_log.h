@@ -1,4 +1,5 @@
-// For code that serves every round: Log reports a tag that the round lacks as a mistake, and these skip it.
+// These serve code that runs in every round. Log reports a tag that the round lacks as a mistake, and these
+// skip it.
 #pragma once
 
 #include "logger/log.h"

@@ -12,7 +12,7 @@ namespace {
 struct BlockType {
   const char* name;
   std::vector<int64_t> window_sizes;
-  int64_t expansion;  // Of the last convolution's filters.
+  int64_t expansion;  // It applies to the last convolution's filters.
 };
 
 struct Stage {

@@ -5,7 +5,7 @@
 
 namespace mlcomply::models {
 
-// For 224x224 colour images of 1,000 classes. In v1.5 a block's 3x3 convolution has the stride.
+// It takes 224x224 colour images of 1,000 classes. In v1.5 a block's 3x3 convolution has the stride.
 Graph ResNet50V15();
 
 // A ResNet-8 of width 16, for 28x28 grey images of 10 classes.

@@ -13,7 +13,7 @@ namespace {
 constexpr int64_t kSide = 300;
 constexpr int64_t kClasses = 81;
 constexpr size_t kLevels = 6;
-// In pixels: between two cells of a level, and the side of its smallest box.
+// These are the distance between two cells of a level and the side of its smallest box, in pixels.
 constexpr std::array<int64_t, kLevels> kSteps = {8, 16, 32, 64, 100, 300};
 constexpr std::array<int64_t, kLevels + 1> kScales = {21, 45, 99, 153, 207, 261, 315};
 

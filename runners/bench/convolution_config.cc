@@ -20,7 +20,7 @@ using Sizes = ConvolutionShape::Sizes;
 constexpr size_t kMaxTextBytes = 65536;
 constexpr int kMaxElements = 1 << 29;
 constexpr double kMaxMultiplications = 1e14;
-constexpr int kFloat = 0;  // As cudnnDataType_t numbers them.
+constexpr int kFloat = 0;  // The numbers are those of cudnnDataType_t.
 constexpr int kHalf = 2;
 
 constexpr std::array<std::string_view, 3> kFunctions = {

@@ -10,7 +10,7 @@
 namespace mlcomply::runners {
 
 struct ConvolutionConfig {
-  std::string text{};  // As JSON without spaces, which names the result.
+  std::string text{};  // It is JSON without spaces, and names the result.
   ConvolutionPass pass{};
   ConvolutionShape shape{};
   int algorithm = 0;
@@ -27,7 +27,7 @@ struct ConvolutionData {
   std::vector<float> y;
 };
 
-// The one of x, w and y that the pass writes.
+// Returns the one of x, w and y that the pass writes.
 auto& OutputOf(ConvolutionPass pass, auto& tensors) {
   if (pass == ConvolutionPass::kForward) return tensors.y;
   return pass == ConvolutionPass::kBackwardData ? tensors.x : tensors.w;
@@ -46,7 +46,7 @@ class ConvolutionJob {
   // The output of the latest call, laid out as in ConvolutionData.
   virtual std::vector<float> Result() = 0;
 
-  // What the library has chosen to compute it with; empty if it does not say.
+  // Names what the library has chosen to compute it with, or is empty if the library does not say.
   virtual std::string EngineName() const { return ""; }
 };
 

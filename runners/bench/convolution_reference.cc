@@ -35,12 +35,12 @@ int64_t CountOf(const Sizes& dims) {
   return std::accumulate(dims.begin(), dims.end(), int64_t{1}, std::multiplies<>());
 }
 
-// Something for each of the three tensors.
+// It holds something for each of the three tensors.
 struct PerTensor {
   Sizes x, w, y;
 };
 
-// One element of the pass's output, as the sum of all the products that it takes part in.
+// Returns one element of the pass's output, as the sum of all the products that it takes part in.
 class Reference {
  public:
   Reference(const ConvolutionConfig& config, const ConvolutionData& data)
@@ -69,7 +69,7 @@ class Reference {
   }
 
  private:
-  // False if the product would lie in the padding or between two strides.
+  // Returns false if the product would lie in the padding or between two strides.
   bool Locate(const Sizes& wanted, const Sizes& summed, PerTensor& at) const {
     if (pass_ == ConvolutionPass::kBackwardFilter) {
       at.y = summed;

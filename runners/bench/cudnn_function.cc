@@ -19,10 +19,10 @@ constexpr double kLongSeconds = 120;
 
 struct Measurement {
   const ConvolutionConfig& config;
-  std::string status{};  // "ok", "skipped" or "failed".
+  std::string status{};  // It is "ok", "skipped" or "failed".
   std::string cause{};
   std::string engine{};
-  std::vector<double> times_ms{};  // Of one call, in each step.
+  std::vector<double> times_ms{};  // Each is the time of one call in a step.
 
   double median_ms() const {
     std::vector<double> sorted = times_ms;
@@ -30,7 +30,7 @@ struct Measurement {
     return (sorted[(sorted.size() - 1) / 2] + sorted[sorted.size() / 2]) / 2;
   }
 
-  // The standard deviation over the mean.
+  // This is the standard deviation over the mean.
   double noise() const {
     const auto count = static_cast<double>(times_ms.size());
     const double mean = std::reduce(times_ms.begin(), times_ms.end()) / count;

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <string>
 
+#include "base/text/strings.h"
 #include "runners/train/train_options.h"
 
 namespace mlcomply::runners {
@@ -20,11 +21,11 @@ void AddTrainFlags(CLI::App& train, TrainOptions& options);
 // Prints the error after the prefix, and returns the exit status for it.
 int Report(const std::exception& error, const std::string& prefix = "");
 
-// For Option::transform. Unlike CLI::Range it refuses NaN, and unlike the parser itself a number that
+// Give it to Option::transform. Unlike CLI::Range it refuses NaN, and unlike the parser itself a number that
 // overflows. It drops leading zeros, which the parser would take for octal.
 inline CLI::Validator Between(double least, double most, const std::string& words) {
   return {[=](std::string& text) {
-            while (text.size() > 1 && text[0] == '0' && std::isdigit(text[1]) != 0) text.erase(0, 1);
+            while (text.size() > 1 && text[0] == '0' && IsDigit(text[1])) text.erase(0, 1);
             char* end = nullptr;
             const double number = std::strtod(text.c_str(), &end);
             return end != text.c_str() && *end == '\0' && number >= least && number <= most

@@ -26,7 +26,8 @@ void HandleSignals() {
     if (!stop_requested) first_at = time(nullptr);
     stop_signal = signal;
     stop_requested = true;
-    // For a run that hangs. Not at once, since `timeout` and launchers send one signal twice.
+    // A later signal ends a run that hangs. It must not do so at once, since `timeout` and launchers send one
+    // signal twice.
     if (time(nullptr) - first_at > kPatienceSeconds) _exit(128 + signal);
   };
   action.sa_flags = SA_RESTART;
@@ -34,7 +35,7 @@ void HandleSignals() {
     struct sigaction earlier {};
     sigaction(signal, nullptr, &earlier);
     if (signal != SIGHUP || earlier.sa_handler != SIG_IGN)
-      sigaction(signal, &action, nullptr);  // Respects nohup.
+      sigaction(signal, &action, nullptr);  // This respects nohup.
   }
   std::signal(SIGPIPE, SIG_IGN);
 }

@@ -14,6 +14,7 @@ cc_library(
     visibility = ["//tools/build:runners_users"],
     deps = [
         "//base:status",
+        "//base/text",
         "//logger",
         "//runners/executor/arithmetic",
         "//tools/vendor:fmt",

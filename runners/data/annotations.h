@@ -7,7 +7,7 @@
 
 namespace mlcomply::runners {
 
-// In pixels.
+// It is in pixels.
 struct Rectangle {
   double left;
   double top;
@@ -17,7 +17,7 @@ struct Rectangle {
 
 struct Annotation {
   Rectangle place;
-  int32_t label;  // The category's place among the sorted ids, from 1.
+  int32_t label;  // This is the category's place among the sorted ids, from 1.
   bool crowd;
 };
 
@@ -30,8 +30,8 @@ struct AnnotatedImage {
 };
 
 struct Annotations {
-  std::vector<int64_t> category_ids;   // Sorted.
-  std::vector<AnnotatedImage> images;  // Sorted by id.
+  std::vector<int64_t> category_ids;   // They are sorted.
+  std::vector<AnnotatedImage> images;  // They are sorted by id.
 };
 
 // It streams, so that outlines take no memory. Throws an Error that names the file.

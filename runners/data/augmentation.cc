@@ -18,7 +18,7 @@ Box Within(const Box& crop, const Box& box) {
   return {across(box.left), down(box.top), across(box.right), down(box.bottom)};
 }
 
-// Each channel apart, so that the loops over them become vector code.
+// The channels are kept apart, so that the loops over them become vector code.
 struct Planes {
   std::vector<float> red, green, blue;
 

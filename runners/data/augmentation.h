@@ -14,7 +14,8 @@ inline constexpr std::array kCropAreas = {0.08, 1.0};
 inline constexpr std::array kCropAspects = {0.75, 4.0 / 3};
 inline constexpr int64_t kCropAttempts = 10;
 
-// Of a random share of the area and a random aspect (Szegedy et al., 2015), or else the middle.
+// Returns a region of a random share of the area and a random aspect (Szegedy et al., 2015), or else the
+// middle.
 Region RandomCrop(Extent whole, RandomStream& random);
 
 // SSD's: the whole image, or a region that overlaps every object by a random minimum and holds a centre. The

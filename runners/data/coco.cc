@@ -19,7 +19,7 @@ constexpr int64_t kCategories = 80;
 constexpr Normalization kNormalization{{0.485F, 0.456F, 0.406F}, {0.229F, 0.224F, 0.225F}};
 constexpr const char* kCure = "point --data_dir at a folder with COCO's annotations, train2017 and val2017";
 
-// Without crowds, and without boxes that cover nothing of the image.
+// Leaves out crowds, and boxes that cover nothing of the image.
 std::vector<Object> ObjectsToLearn(const AnnotatedImage& image) {
   const auto share = [](double pixels, int64_t side) {
     return static_cast<float>(std::clamp(pixels / static_cast<double>(side), 0.0, 1.0));

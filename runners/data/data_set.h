@@ -14,7 +14,7 @@ namespace mlcomply::runners {
 struct Splits {
   Examples train;
   Examples eval;
-  std::span<const AnnotatedImage> truth{};  // For each evaluation image of a detector's real data.
+  std::span<const AnnotatedImage> truth{};  // A detector's real data has an entry for each evaluation image.
 };
 
 // Making a data set reads none of it, so that the run's clock can start first.
@@ -40,7 +40,7 @@ std::unique_ptr<DataSet> FashionMnist(const std::string& folder);
 std::unique_ptr<DataSet> ImageNet(const std::string& folder);
 std::unique_ptr<DataSet> Coco(const std::string& folder);
 
-// Uniform noise with random labels and boxes.
+// Makes uniform noise with random labels and boxes.
 std::unique_ptr<DataSet> SyntheticData(ImageShape shape, int64_t classes, int64_t train_count,
                                        int64_t eval_count, uint64_t run_seed);
 

@@ -13,7 +13,7 @@ namespace {
 
 constexpr int64_t kSide = 28;
 constexpr int64_t kClasses = 10;
-// Of the training images.
+// These are the mean and the deviation of the training images.
 constexpr Normalization kNormalization = Normalization::Alike(0.2860F, 0.3530F);
 
 constexpr const char* kCure =

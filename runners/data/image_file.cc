@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 #include <jpeglib.h>
 #include <png.h>
-// After jpeglib.h, whose settings it reads.
+// It must follow jpeglib.h, whose settings it reads.
 #include <jerror.h>
 
 #include <array>
@@ -36,7 +36,7 @@ Region RegionOf(Extent whole, const Choose& choose) {
   return choose(whole);
 }
 
-// For `region`, with `skipped` more pixels in each row before it, and `stored` in all.
+// Makes room for `region`, with `skipped` more pixels in each row before it, and `stored` in all.
 RgbImage MakeRgbImage(Extent region, int64_t skipped, Extent stored) {
   const int64_t row_bytes = stored.width * RgbImage::kPixelBytes;
   // NOLINTNEXTLINE(modernize-avoid-c-arrays): see RgbImage.
@@ -74,7 +74,8 @@ class Jpeg {
     const Region region = RegionOf({info_.image_width, info_.image_height}, choose);
     const bool inks = info_.num_components == 4;
     info_.out_color_space = inks ? JCS_CMYK : JCS_EXT_RGBX;
-    // With a margin, since colours at the edge of what is decoded are not blended with their neighbours'.
+    // It decodes a margin too, since colours at the edge of what is decoded are not blended with their
+    // neighbours'.
     auto left = static_cast<JDIMENSION>(std::max<int64_t>(region.left - 2, 0));
     JDIMENSION width = std::min<JDIMENSION>(region.left + region.extent.width + 2, info_.image_width) - left;
     Call([&] {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/text/strings.h"
 #include "runners/data/augmentation.h"
 #include "runners/data/data_set.h"
 #include "runners/data/image_file.h"
@@ -15,15 +16,14 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int64_t kSide = 224;
-constexpr int64_t kShorterSide = 256;  // Before the centre is cut out for evaluation.
+constexpr int64_t kShorterSide = 256;  // An evaluation scales to it before the centre is cut out.
 constexpr int64_t kClasses = 1000;
 constexpr std::array kMeanLevels = {123.68F, 116.78F, 103.94F};
 constexpr const char* kCure = "point --data_dir at a folder with train/CLASS/*.JPEG and val/CLASS/*.JPEG";
 
 bool IsImage(const fs::directory_entry& entry) {
-  std::string stop_reason = entry.path().extension();
-  for (char& c : stop_reason) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return stop_reason == ".jpeg" || stop_reason == ".jpg" || stop_reason == ".png";
+  const std::string extension = LowerCase(entry.path().extension().string());
+  return extension == ".jpeg" || extension == ".jpg" || extension == ".png";
 }
 
 bool IsFolder(const fs::directory_entry& entry) {
@@ -31,7 +31,7 @@ bool IsFolder(const fs::directory_entry& entry) {
   return entry.is_directory(ignored);
 }
 
-// In the order of their bytes, as torchvision numbers classes, and without hidden ones.
+// The names are in the order of their bytes, as torchvision numbers classes. Hidden ones are left out.
 std::vector<std::string> NamesIn(const fs::path& folder, bool (*wanted)(const fs::directory_entry&)) {
   std::vector<std::string> names;
   std::error_code error;

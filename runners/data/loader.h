@@ -30,7 +30,7 @@ class ImageSource {
   ImageSource& operator=(const ImageSource&) = delete;
   virtual ~ImageSource() = default;
 
-  // From any thread. A seed decides all augmentation; without one the image is as for evaluation.
+  // It is safe from any thread. A seed decides all augmentation; without one the image is as for evaluation.
   virtual void Read(int64_t example, std::optional<uint64_t> seed, Sample into) const = 0;
 };
 
@@ -61,7 +61,7 @@ class Loader {
     int64_t example;
     std::optional<uint64_t> seed;
   };
-  // What goes in slot i of the n-th batch, if anything.
+  // It says what goes in slot i of the n-th batch, if anything.
   using Order = std::function<std::optional<Request>(int64_t n, int64_t i)>;
 
   static Order ForTraining(const Examples& examples, BatchOrder order, int64_t first_step);

@@ -26,13 +26,13 @@ struct StepSettings {
   float momentum = 0;
   float weight_decay = 0;
   uint64_t seed = 0;
-  bool random_flips = false;  // For examples in memory; a source makes its own.
-  int64_t log_every_n = 1;    // Steps between two deferred values.
+  bool random_flips = false;  // It applies to examples in memory; a source makes its own.
+  int64_t log_every_n = 1;    // This many steps lie between two deferred values.
   bool lars = false;
   bool decays_offsets = false;
   float label_smoothing = 0;
   int64_t first_step = 0;
-  std::optional<LossScale> loss_scale{};  // Where a run in half precision has left off.
+  std::optional<LossScale> loss_scale{};  // A resumed run in half precision goes on with it.
   const TensorObserver* observer = nullptr;
 
   Optimizer OptimizerFor(models::ParameterRole role) const {
@@ -40,9 +40,9 @@ struct StepSettings {
   }
 };
 
-// Of the latest step that the device has finished.
+// It describes the latest step that the device has finished.
 struct StepResult {
-  int64_t steps = 0;  // How many it has finished.
+  int64_t steps = 0;  // The device has finished this many.
   float loss = 0;
   float accuracy = 0;
 };
@@ -94,23 +94,24 @@ class Backend {
   // Stops reading ahead, so that the examples' source may be destroyed.
   virtual void EndSteps() = 0;
 
-  // After a failure: ends work that waits for another rank. No step may follow.
+  // Call it after a failure, to end work that waits for another rank. No step may follow.
   virtual void Abandon() {}
 
-  // Never waits.
+  // It never waits.
   virtual StepResult LatestStep() = 0;
 
   // Returns when LatestStep() has caught up with the steps that were queued.
   virtual void FinishSteps() = 0;
 
-  // How many of the examples are classified correctly; empty if `stop` was set before the end.
+  // Returns how many of the examples are classified correctly, or nothing if `stop` was set before the end.
   virtual std::optional<int64_t> CountCorrect(const Examples& examples, const std::atomic<bool>& stop) = 0;
 
-  // Passes on Graph::CountPredictions values for each example. False if `stop` was set before the end.
+  // Passes on Graph::CountPredictions values for each example. Returns false if `stop` was set before the
+  // end.
   virtual bool Predict(const Examples& examples, const std::atomic<bool>& stop,
                        const TakePredictions& take) = 0;
 
-  // One forward pass on a batch that is given as image, channel, row, column.
+  // Runs one forward pass on a batch that is given as image, channel, row, column.
   virtual void Replay(std::span<const float> images, Mode mode, const TensorObserver& observer) = 0;
 };
 

@@ -20,7 +20,7 @@ struct ConvolutionShape {
   Sizes padding{};
   Sizes window_strides{};
   Sizes dilation{};
-  bool flips_filter = false;  // A true convolution, and not the usual cross-correlation.
+  bool flips_filter = false;  // It asks for a true convolution, and not the usual cross-correlation.
 
   auto operator<=>(const ConvolutionShape&) const = default;
 };

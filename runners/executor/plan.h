@@ -13,8 +13,8 @@ class Plan {
  public:
   enum class Role : uint8_t {
     kCompute,
-    kValue,  // Does nothing but set what it `writes`.
-    kLoop,   // Runs its body while its condition holds.
+    kValue,  // It does nothing but set what it `writes`.
+    kLoop,   // It runs its body while its condition holds.
     kProbe,
     kSummary,
   };
@@ -24,14 +24,14 @@ class Plan {
     Role role;
     std::function<void()> run{};
     std::function<bool()> condition{};  // Without one it always runs.
-    // The names of values.
+    // These hold the names of values.
     std::vector<std::string> reads{};
     std::vector<std::string> writes{};
     std::vector<Node> body{};
-    bool on_host = false;  // Never part of a recording. Such nodes stand at the start or the end.
+    bool on_host = false;  // It is then never recorded. Such nodes stand at the start or the end.
   };
 
-  // Given the conditions of the nodes to be recorded, and the function that runs them.
+  // It is given the conditions of the nodes to be recorded, and the function that runs them.
   using Replay = std::function<void(const std::vector<bool>&, const std::function<void()>&)>;
 
   void Add(Node node) { nodes_.push_back(std::move(node)); }
@@ -40,7 +40,7 @@ class Plan {
   }
   void AddFirst(Node node) { nodes_.insert(nodes_.begin(), std::move(node)); }
 
-  // For a device whose nodes only queue work, and that records them once and replays the recording.
+  // This serves a device whose nodes only queue work, and that records them once and replays the recording.
   void ReplayWith(Replay replay) { replay_ = std::move(replay); }
 
   void Run() const;
@@ -54,7 +54,7 @@ class Plan {
   // Removes the summaries, in loops too, and the values and loops that only they needed.
   void StripSummaries();
 
-  // A line for each node.
+  // Returns a line for each node.
   std::string Describe() const;
 
   const std::vector<Node>& nodes() const { return nodes_; }

@@ -13,9 +13,9 @@ namespace mlcomply::runners {
 struct TensorObserver {
   // The view is valid during the call. On a GPU that call may be captured.
   std::function<void(const TensorOrigin&, const TensorView&)> record;
-  std::function<bool()> due{};           // Always, if empty.
-  std::vector<std::string> operators{};  // Shell patterns; empty for all.
-  bool inputs = false;                   // What those operators read, weights included.
+  std::function<bool()> due{};           // If it is empty, every step is observed.
+  std::vector<std::string> operators{};  // These are shell patterns. Empty means all.
+  bool inputs = false;                   // It adds what those operators read, weights included.
   bool forward = true;
   bool backward = true;
 };

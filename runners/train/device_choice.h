@@ -9,7 +9,7 @@ namespace mlcomply::runners {
 
 struct DeviceChoice {
   bool gpu;
-  std::string why_not_gpu;  // Where "auto" fell back on the CPU.
+  std::string why_not_gpu;  // It is set where "auto" fell back on the CPU.
 };
 
 // `name` is "auto", "cpu" or "cuda". Throws an Error if a GPU is demanded and none works.

@@ -9,17 +9,18 @@ namespace mlcomply::runners {
 
 struct DivergeOptions {
   std::string model_dir{};
-  std::string tensor_file{};         // Any dump. Without one, the GPU is compared.
-  std::string input_file{};          // A .npy file, or numbers as text. Without one, an image of ones.
+  std::string tensor_file{};  // It may be any dump. Without one, the GPU is compared.
+  // It is a .npy file, or numbers as text. Without one, the image is all ones.
+  std::string input_file{};
   bool training = false;             // Batch norm uses the batch's statistics.
-  std::string tensor_output_file{};  // For the CPU's tensors, as text.
+  std::string tensor_output_file{};  // It gets the CPU's tensors as text.
   int64_t tensor_output_length = -1;
   DiffOptions diff{};
 };
 
 struct Divergence {
   DiffReport report;
-  std::string dot;  // The network for Graphviz, with the differences marked.
+  std::string dot;  // It draws the network for Graphviz, with the differences marked.
 };
 
 // Throws an Error.

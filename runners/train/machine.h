@@ -9,7 +9,7 @@ namespace mlcomply::runners {
 
 std::string ProcessorName();
 
-// What the machine says of itself, under the names of an MLPerf system description. `gpu` is the name
+// Returns what the machine says of itself, under the names of an MLPerf system description. `gpu` is the name
 // of the one in use, or empty.
 std::vector<std::pair<std::string, std::string>> DescribeMachine(const std::string& gpu,
                                                                  const std::string& data_folder,

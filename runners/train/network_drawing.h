@@ -7,7 +7,7 @@
 
 namespace mlcomply::runners {
 
-// For Graphviz, with the differences marked. Only the model's own names appear in it.
+// Draws the network for Graphviz, with the differences marked. Only the model's own names appear in it.
 std::string DrawNetwork(const models::Graph& graph, const DiffReport& report);
 
 }  // namespace mlcomply::runners

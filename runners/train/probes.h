@@ -21,7 +21,7 @@ class Probes {
   Probes& operator=(const Probes&) = delete;
   ~Probes() = default;
 
-  // For StepSettings; null without a dump.
+  // Returns the observer for StepSettings, or null without a dump.
   const TensorObserver* observer() const { return options_.dump_dir.empty() ? nullptr : &observer_; }
 
   bool has_empty_dump() const { return observer() != nullptr && !dumped_; }

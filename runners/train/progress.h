@@ -45,7 +45,7 @@ class Progress {
   Clock::time_point shown_at_;
   int64_t shown_steps_ = 0;
   int64_t seen_steps_ = 0;
-  // Of the results seen since the figures were last shown.
+  // These cover the results seen since the figures were last shown.
   int64_t samples_ = 0;
   double loss_sum_ = 0;
   double accuracy_sum_ = 0;

@@ -19,7 +19,7 @@ using Decay = Schedule::Decay;
 
 constexpr int64_t kNever = std::numeric_limits<int64_t>::max();
 
-Hyperparameters FashionMethod(const RecipeInputs& inputs, std::string_view /*optimizer*/) {
+Hyperparameters FashionHyperparameters(const RecipeInputs& inputs, std::string_view /*optimizer*/) {
   return {.target = 0.9,
           .epochs = 3,
           .base_rate = std::min(0.2 * static_cast<double>(inputs.global_batch_size) / 128, 0.4),
@@ -28,7 +28,7 @@ Hyperparameters FashionMethod(const RecipeInputs& inputs, std::string_view /*opt
           .weight_decay = 5e-4};
 }
 
-Hyperparameters ResNetMethod(const RecipeInputs& inputs, std::string_view optimizer) {
+Hyperparameters ResNetHyperparameters(const RecipeInputs& inputs, std::string_view optimizer) {
   const bool first_round = FormatOf(inputs.ruleset) == LineFormat::kV05;
   Hyperparameters hyperparameters{.target = first_round ? 0.749 : 0.759,
                                   .epochs = 90,
@@ -54,7 +54,7 @@ Hyperparameters ResNetMethod(const RecipeInputs& inputs, std::string_view optimi
   return hyperparameters;
 }
 
-Hyperparameters SsdMethod(const RecipeInputs& inputs, std::string_view /*optimizer*/) {
+Hyperparameters SsdHyperparameters(const RecipeInputs& inputs, std::string_view /*optimizer*/) {
   if (inputs.ruleset.round >= Round{2, 0})
     throw Error("from 2.0.0 on, the benchmark ssd is RetinaNet; give ssd300 a --ruleset up to 1.1.0");
   Hyperparameters hyperparameters{.target = 0.23,
@@ -97,7 +97,7 @@ constexpr std::array kRecipes = {
         .gpu_batch_size = 128,
         .random_flips = false,
         .detects = false,
-        .hyperparameters = FashionMethod,
+        .hyperparameters = FashionHyperparameters,
     },
     Recipe{
         .model = "resnet50_v1.5",
@@ -113,7 +113,7 @@ constexpr std::array kRecipes = {
         .gpu_batch_size = 256,
         .random_flips = true,
         .detects = false,
-        .hyperparameters = ResNetMethod,
+        .hyperparameters = ResNetHyperparameters,
     },
     Recipe{
         .model = "ssd300",
@@ -129,7 +129,7 @@ constexpr std::array kRecipes = {
         .gpu_batch_size = 32,
         .random_flips = true,
         .detects = true,
-        .hyperparameters = SsdMethod,
+        .hyperparameters = SsdHyperparameters,
     },
 };
 

@@ -25,7 +25,7 @@ struct Hyperparameters {
   double epochs;
   double base_rate;
   Schedule::Decay decay;
-  std::optional<double> warmup_epochs;  // Without it, 15% of the run.
+  std::optional<double> warmup_epochs;  // Without it, the warm-up is 15% of the run.
   std::vector<double> decay_epochs{};
   bool lars = false;
   double momentum = 0.9;
@@ -41,7 +41,7 @@ struct Hyperparameters {
   // A linear decay is fitted to `run_steps`, and the others to `epochs`.
   Schedule MakeSchedule(int64_t batch, int64_t examples_per_epoch, int64_t run_steps) const;
 
-  // The first number of steps above `steps` at which an evaluation is due, in a run without an end.
+  // Returns the first number of steps above `steps` at which an evaluation is due, in a run without an end.
   int64_t NextEvaluation(int64_t steps, int64_t batch, int64_t examples_per_epoch) const;
 };
 
@@ -50,8 +50,8 @@ struct Recipe {
   models::Graph (*build)();
   std::string_view data_name;
   std::unique_ptr<DataSet> (*open_data)(const std::string& folder);
-  const char*
-      data_dir;  // Null if there is no usual place, and then the data is synthetic unless one is given.
+  // It is null if there is no usual place, and then the data is synthetic unless one is given.
+  const char* data_dir;
   // The sizes of its real data set, which synthetic data takes over.
   ImageShape image;
   int64_t classes;
@@ -67,11 +67,12 @@ struct Recipe {
 // Throws an Error that lists the models that can be trained.
 const Recipe& FindRecipe(std::string_view model);
 
-// The recipe's, with the options' figures in place of its own. Throws an Error for one that does not apply.
+// Returns the recipe's hyperparameters, with the options' figures in place of its own. Throws an Error for
+// one that does not apply.
 Hyperparameters ChooseHyperparameters(const Recipe& recipe, const RecipeInputs& inputs,
                                       const TrainOptions& options);
 
-// The number of steps after which at least that many epochs are done.
+// Returns the number of steps after which at least that many epochs are done.
 int64_t StepsFor(double epochs, int64_t batch_size, int64_t examples_per_epoch);
 
 }  // namespace mlcomply::runners

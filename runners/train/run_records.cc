@@ -103,10 +103,10 @@ void LogSubmission(const Recipe& recipe, Ruleset ruleset, const std::string& org
 bool ClearCaches(const DataSet& data, Ranks& ranks) {
   const auto files = ranks.place().rank_on_host == 0 ? data.files() : std::vector<std::string>();
   std::atomic<bool> failed = false;
-  // In portions, since the other ranks would take a long silence for death.
-  constexpr size_t kFilesPerRound = 4096;
-  for (size_t first = 0; ranks.Max(first < files.size() ? 1 : 0) != 0; first += kFilesPerRound) {
-    const size_t count = std::min(kFilesPerRound, files.size() - std::min(first, files.size()));
+  // It works in portions, since the other ranks would take a long silence for death.
+  constexpr size_t kFilesPerPortion = 4096;
+  for (size_t first = 0; ranks.Max(first < files.size() ? 1 : 0) != 0; first += kFilesPerPortion) {
+    const size_t count = std::min(kFilesPerPortion, files.size() - std::min(first, files.size()));
     ForEachInParallel(count, DefaultJobs(), [&](size_t i) {
       if (!EvictFromPageCache(files[first + i])) failed = true;
     });

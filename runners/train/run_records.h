@@ -35,7 +35,7 @@ void LogHyperparameters(const RunFacts& run);
 // Rounds ask for it from training 6.0.0 on.
 void LogPrecision(Ruleset ruleset, Precision precision);
 
-// What a run that goes on from a checkpoint must share with the one that saved it.
+// Returns what a run that goes on from a checkpoint must share with the one that saved it.
 TextFields SettingsOf(const TrainOptions& options, const Hyperparameters& hyperparameters,
                       int64_t global_batch_size);
 

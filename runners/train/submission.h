@@ -10,9 +10,9 @@
 namespace mlcomply::runners {
 
 struct SubmissionOptions {
-  std::string folder{};       // The organisation's.
-  std::optional<int> runs{};  // By default, as many as a result of the benchmark takes.
-  std::string command{};      // For the implementation's README.
+  std::string folder{};       // This is the organisation's folder.
+  std::optional<int> runs{};  // By default, there are as many as a result of the benchmark takes.
+  std::string command{};      // The implementation's README quotes it.
 };
 
 // Trains several times, each with a seed of its own, and lays the logs out as a submission with the

@@ -27,7 +27,7 @@ constexpr int64_t kSyntheticBatches = 100;
 constexpr int64_t kSyntheticEvalBatches = 10;
 
 // Fills in what the flags leave open, and refuses what cannot work before a log is created.
-TrainOptions Completed(TrainOptions options, const Recipe& recipe) {
+TrainOptions WithDefaults(TrainOptions options, const Recipe& recipe) {
   if (options.data_dir.empty() && recipe.data_dir != nullptr) options.data_dir = recipe.data_dir;
   if (options.data_name.empty())
     options.data_name = options.data_dir.empty() ? "synthetic" : recipe.data_name;
@@ -47,7 +47,7 @@ TrainOptions Completed(TrainOptions options, const Recipe& recipe) {
   return options;
 }
 
-DeviceChoice ChooseFor(const TrainOptions& options) {
+DeviceChoice ChooseDeviceOfRank(const TrainOptions& options) {
   Ranks& ranks = *options.ranks;
   if (ranks.size() > 1 && options.device != "cpu") ChooseGpu(ranks.place().rank_on_host);
   DeviceChoice choice = ChooseDevice(options.device);
@@ -62,9 +62,9 @@ DeviceChoice ChooseFor(const TrainOptions& options) {
   return choice;
 }
 
-// What a resumed run must share with its checkpoint. The clock must start before the data is touched, so
-// these are for the usual number of examples. Throws an Error for a flag that does not apply, before a log is
-// created.
+// Returns what a resumed run must share with its checkpoint. The clock must start before the data is touched,
+// so these are for the usual number of examples. Throws an Error for a flag that does not apply, before a log
+// is created.
 auto CheckpointSettings(const Recipe& recipe, Ruleset ruleset, int64_t batch_size,
                         const TrainOptions& options) {
   return SettingsOf(options,
@@ -85,10 +85,10 @@ class Run {
  public:
   Run(const TrainOptions& options, const std::atomic<bool>& stop, std::FILE* progress)
       : recipe_(FindRecipe(options.model)),
-        options_(Completed(options, recipe_)),
+        options_(WithDefaults(options, recipe_)),
         ranks_(*options.ranks),
         ruleset_(ChooseRuleset(FindModel(options.model), options.log.usage, options.log.ruleset)),
-        device_(ChooseFor(options)),
+        device_(ChooseDeviceOfRank(options)),
         rank_batch_size_(
             options.batch_size.value_or(device_.gpu ? recipe_.gpu_batch_size : recipe_.batch_size)),
         batch_size_(rank_batch_size_ * ranks_.size()),
@@ -250,26 +250,26 @@ class Run {
     Log(tag::kTrainLoop);
     // A checkpoint is saved before the evaluation of its step.
     if (steps > 0 && NextEvaluation(steps - 1) <= steps) Evaluate();
-    while (steps < total_steps_ && GoesOn()) {
+    while (steps < total_steps_ && ShouldContinue()) {
       const int64_t first = EpochOf(steps);
       const int64_t end = NextEvaluation(steps);
       Log(tag::kBlockStart, {{"first_epoch_num", first},
                              {"epoch_count", EpochOf(end - 1) - first + 1},
                              {"samples_count", samples()}});
-      while (steps < end && GoesOn()) TrainEpoch(end);
-      if (GoesOn()) Evaluate();
+      while (steps < end && ShouldContinue()) TrainEpoch(end);
+      if (ShouldContinue()) Evaluate();
       Log(tag::kBlockStop, {{"first_epoch_num", first}, {"samples_count", samples()}}).ThrowIfFailed();
     }
   }
 
-  // Or as much of it as lies before the block's end.
+  // Trains one epoch, or as much of it as lies before the block's end.
   void TrainEpoch(int64_t block_end) {
     const int64_t epoch = EpochOf(result_.steps);
     const int64_t epoch_end = std::min(total_steps_, StepsForEpochs(static_cast<double>(epoch)));
     if (std::exchange(begun_epoch_, epoch) != epoch)
       Log(tag::kEpochStart, {{"epoch_num", epoch}, {"samples_count", samples()}}).ThrowIfFailed();
     progress_.BeginEpoch(epoch);
-    while (result_.steps < std::min(epoch_end, block_end) && GoesOn()) {
+    while (result_.steps < std::min(epoch_end, block_end) && ShouldContinue()) {
       step_.Run();
       ++result_.steps;
       Observe(false);
@@ -279,7 +279,7 @@ class Run {
     result_.backend->FinishSteps();
     Observe(true);
     progress_.EraseBar();
-    if (!GoesOn() || result_.steps == epoch_end)
+    if (!ShouldContinue() || result_.steps == epoch_end)
       Log(tag::kEpochStop, {{"epoch_num", epoch}, {"samples_count", samples()}});
     store_.Save(*result_.backend, graph_, result_.steps);
   }
@@ -322,7 +322,7 @@ class Run {
   }
 
   // The ranks take the worst of their endings.
-  bool GoesOn() {
+  bool ShouldContinue() {
     if (result_.stop_reason == StopReason::kMissedTarget && stop_)
       result_.stop_reason = StopReason::kInterrupted;
     result_.stop_reason = static_cast<StopReason>(ranks_.Max(static_cast<int64_t>(result_.stop_reason)));
@@ -353,7 +353,7 @@ class Run {
   const DeviceChoice device_;
   const int64_t rank_batch_size_;
   const int64_t batch_size_;
-  Hyperparameters hyperparameters_{};  // Set by LoadData, as they depend on the number of examples.
+  Hyperparameters hyperparameters_{};  // LoadData sets them, as they depend on the number of examples.
   const std::atomic<bool>& stop_;
   Progress progress_;
   RunStore store_;

@@ -15,8 +15,8 @@ enum class StopReason : uint8_t { kReachedTarget, kMissedTarget, kInterrupted, k
 struct TrainResult {
   StopReason stop_reason = StopReason::kMissedTarget;
   int64_t steps = 0;
-  double accuracy = 0;               // Of the last evaluation.
-  std::unique_ptr<Backend> backend;  // With the trained weights.
+  double accuracy = 0;               // The last evaluation has measured it.
+  std::unique_ptr<Backend> backend;  // It holds the trained weights.
 };
 
 // Trains until the quality target, the last step or `stop`, and shows progress on `progress` unless

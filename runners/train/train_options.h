@@ -15,7 +15,7 @@ namespace mlcomply::runners {
 
 // What takes the place of a recipe's figures.
 struct HyperparameterOverrides {
-  std::string optimizer{};  // "sgd" or "lars".
+  std::string optimizer{};  // It is "sgd" or "lars".
   std::optional<double> learning_rate{};
   std::optional<double> warmup_epochs{};
   std::vector<double> decay_epochs{};
@@ -39,9 +39,9 @@ struct ProbeOptions {
   int64_t save_summaries_steps = 100;
   int summary_verbosity = 1;
   std::string dump_dir{};
-  std::string dump_format = "both";  // Or "text", "binary".
-  std::string dump_passes = "both";  // Or "forward", "backward".
-  std::string dump_steps{};          // The run's first, if empty.
+  std::string dump_format = "both";  // The others are "text" and "binary".
+  std::string dump_passes = "both";  // The others are "forward" and "backward".
+  std::string dump_steps{};          // Empty means the run's first step.
   std::vector<std::string> dump_operators{};
   bool dump_inputs = false;
   bool another_rank_dumps = false;
@@ -53,16 +53,16 @@ struct TrainOptions {
   std::string model{};
   bool compliance_logging = false;
   LogOptions log{};
-  std::string live_check = "warn";  // Or "off", "abort".
+  std::string live_check = "warn";  // The others are "off" and "abort".
   std::string organisation = "mlcomply";
   int64_t log_every_n = 100;
   std::string data_name{};
   std::string data_dir{};
-  std::optional<int64_t> batch_size{};  // Of one rank.
+  std::optional<int64_t> batch_size{};  // This is the batch of one rank.
   std::optional<double> num_epochs{};
   std::optional<int64_t> num_batches{};
   std::optional<int64_t> num_eval_batches{};
-  std::optional<uint64_t> seed{};  // Drawn from the system's entropy if empty.
+  std::optional<uint64_t> seed{};  // If it is empty, one is drawn from the system's entropy.
   std::string device = "auto";
   Precision precision = Precision::kFp32;
   std::string engine_cache{};

@@ -14,7 +14,8 @@ class Arena {
   Arena& operator=(const Arena&) = delete;
   ~Arena();
 
-  // Zeroed, and aligned and padded to 64 bytes. Throws an Error where the machine's memory is too small.
+  // The memory is zeroed, and aligned and padded to 64 bytes. Throws an Error where the machine's memory is
+  // too small.
   float* Allocate(size_t bytes);
 
  private:

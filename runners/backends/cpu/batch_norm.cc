@@ -102,7 +102,7 @@ class BatchNorm : public Layer {
   }
 
  private:
-  // Of one block of channels. The lanes of padding channels stay zero.
+  // These belong to one block of channels. The lanes of padding channels stay zero.
   struct Statistics {
     Lanes pivot, mean, inverse_deviation, gain, shift, gradient_offset, gradient_slope;
   };
@@ -149,7 +149,7 @@ class BatchNorm : public Layer {
     }
   }
 
-  // The first image's mean.
+  // This is the first image's mean.
   void ChoosePivots() {
 #pragma omp parallel for
     for (int64_t block = 0; block < blocks_; ++block) {
@@ -189,7 +189,7 @@ class BatchNorm : public Layer {
   const int64_t block_;
   const int64_t blocks_;
   const int64_t plane_size_;
-  const double count_;  // Values per channel.
+  const double count_;  // Each channel has this many values.
   Weights& scale_;
   Weights& shift_;
   Weights& running_mean_;

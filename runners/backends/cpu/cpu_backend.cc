@@ -34,7 +34,7 @@ class CpuBackend : public BackendOn<Workspace> {
   }
 
   void QueueImages(const Examples* given) override {
-    const Examples examples = *given;  // A copy, which the stores below cannot change.
+    const Examples examples = *given;  // The stores below cannot change a copy.
 #pragma omp parallel for
     for (int64_t i = 0; i < batch_size_; ++i) {
       const Pick pick = objective_.slots[i].pick;

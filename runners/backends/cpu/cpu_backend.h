@@ -14,13 +14,13 @@ namespace mlcomply::runners {
 std::unique_ptr<Backend> MakeCpuBackend(const models::Graph& graph, int64_t batch_size,
                                         int64_t channel_block = 0);
 
-// The same without Winograd's convolutions, which round more.
+// Makes the same back end without Winograd's convolutions, which round more.
 std::unique_ptr<Backend> MakeReferenceBackend(const models::Graph& graph, int64_t batch_size);
 
-// For the back ends made afterwards on this thread, unless OMP_NUM_THREADS is set.
+// It applies to the back ends made afterwards on this thread, unless OMP_NUM_THREADS is set.
 void LimitCpuThreads(int count);
 
-// For a configuration in floats. oneDNN chooses the algorithm.
+// The configuration must be in floats. oneDNN chooses the algorithm.
 std::unique_ptr<ConvolutionJob> MakeOneDnnJob(const ConvolutionConfig& config, const ConvolutionData& data);
 
 }  // namespace mlcomply::runners

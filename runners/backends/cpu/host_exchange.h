@@ -53,7 +53,7 @@ class HostExchange : public Exchange {
   StepState& state_;
   Ranks& ranks_;
   std::vector<size_t> starts_{0};
-  std::span<float> sums_;  // The parameters, the loss and the accuracy.
+  std::span<float> sums_;  // It holds the parameters, the loss and the accuracy.
   std::vector<Call> packing_;
   std::vector<Call> unpacking_;
 };

@@ -31,8 +31,8 @@ void Normalize(const float* x, const float* addend, bool relu, int64_t size, Lan
 LaneSums GatherGradient(float* dy, const float* more, const float* relu_output, const float* x, int64_t size,
                         Lanes mean);
 
-// The same sums for a ReLU that follows Normalize without an addend. It computes the sign of the ReLU's input
-// again, and so neither reads its output nor writes dy.
+// Forms the same sums for a ReLU that follows Normalize without an addend. It computes the sign of the ReLU's
+// input again, and so neither reads its output nor writes dy.
 LaneSums SumGradient(const float* dy, const float* x, int64_t size, Lanes mean, Lanes gain, Lanes shift);
 
 // dx = (dy - offset - (x - mean) * slope) * gain. With `relu_shift`, dy counts as in SumGradient.

@@ -5,8 +5,9 @@ namespace mlcomply::runners::cpu {
 std::unique_ptr<Layer> MakeLayer(Workspace& workspace, const models::Operator& op, Activation& input,
                                  Activation& output, Epilogue epilogue) {
   if (const auto* convolution = std::get_if<models::Convolution>(&op)) {
-    if (auto fast =
-            workspace.rounds_least() ? nullptr : MakeWinogradIfFaster(workspace, input, output, *convolution))
+    if (auto fast = workspace.use_direct_convolution()
+                        ? nullptr
+                        : MakeWinogradIfFaster(workspace, input, output, *convolution))
       return fast;
     return MakeConvolution(workspace, input, output, convolution->window, convolution->weights,
                            convolution->bias);

@@ -23,7 +23,7 @@ std::unique_ptr<Layer> MakeConvolution(Workspace& workspace, Activation& input, 
                                        models::Window window, models::ParameterId weights,
                                        std::optional<models::ParameterId> bias);
 
-// Null where the direct convolution is faster.
+// Returns null where the direct convolution is faster.
 std::unique_ptr<Layer> MakeWinogradIfFaster(Workspace& workspace, Activation& input, Activation& output,
                                             const models::Convolution& op);
 

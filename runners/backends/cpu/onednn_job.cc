@@ -67,7 +67,7 @@ class OneDnnJob : public ConvolutionJob {
     const Layout y = MakeLayout(ToDims(shape.y_dims), Format::any);
     const Dims strides = ToDims(shape.window_strides);
     const Dims padding = ToDims(shape.padding);
-    Dims gaps = ToDims(shape.dilation);  // oneDNN counts the gaps between a filter's taps.
+    Dims gaps = ToDims(shape.dilation);  // oneDNN counts the gaps between a filter's elements.
     for (int64_t& gap : gaps) --gap;
     const auto forward = DescribeForward<dnnl::convolution_forward>(engine_, kDirect, x, w, y, strides, gaps,
                                                                     padding, padding);

@@ -5,7 +5,8 @@
 namespace mlcomply::runners::cpu {
 namespace {
 
-// One block of C, which stays in registers. `kStride` is that of A's rows, or 0 if it is not known here.
+// Computes one block of C, which stays in registers. `kStride` is that of A's rows, or 0 if it is not known
+// here.
 template <class S, int kRows, int kVectors, int kStride>
 void MultiplyBlock(const SmallProduct& of, int64_t row, int64_t column) {
   using Vector = typename S::Vector;
@@ -43,7 +44,7 @@ void MultiplyColumns(const SmallProduct& of, int64_t column) {
 
 void Multiply(const SmallProduct& product) {
   RunVectorised(product.columns, [&]<class S>(S) {
-    const SmallProduct of = product;  // A copy, which the stores cannot change.
+    const SmallProduct of = product;  // The stores cannot change a copy.
     int64_t column = 0;
     // AVX-512 has twice as many registers.
     for (; column + 2 * S::kWidth <= of.columns; column += 2 * S::kWidth)

@@ -9,7 +9,7 @@ namespace mlcomply::runners::cpu {
 struct SmallProduct {
   int64_t rows;
   int64_t inner;
-  int64_t columns;  // A multiple of 8.
+  int64_t columns;  // It must be a multiple of 8.
   const float* a;
   int64_t a_row_stride;
   int64_t a_column_stride;

@@ -6,7 +6,7 @@
 
 #if defined(__x86_64__) && !defined(__clang__)
 #define MLCOMPLY_VECTORISED __attribute__((flatten, target_clones("avx512f", "avx2", "default")))
-// With fused multiply-adds, which round otherwise. GCC 11 cannot choose by the level of x86-64.
+// These use fused multiply-adds, which round differently. GCC 11 cannot choose by the level of x86-64.
 #if __GNUC__ >= 12
 #define MLCOMPLY_FUSED __attribute__((flatten, target_clones("arch=x86-64-v3", "default")))
 #else

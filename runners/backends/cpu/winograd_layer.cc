@@ -76,20 +76,20 @@ int64_t WinogradLayer::PaddedChannels(const Activation& of) const {
   return (DimsOf(of.layout)[1] + block_ - 1) / block_ * block_;
 }
 
-// As height, width, inputs, outputs.
+// They are laid out as height, width, inputs, outputs.
 Weights& WinogradLayer::MakeWeights(models::ParameterId id) const {
   const dnnl::memory::dims dims = {DimsOf(output_.layout)[1], DimsOf(input_.layout)[1], 3, 3};
-  const int64_t tap = filters_.rows * filters_.columns;
+  const int64_t plane = filters_.rows * filters_.columns;
   return workspace_.MakeWeights(
       id, MakeLayout(dims, Format::oihw),
-      Layout(dims, dnnl::memory::data_type::f32, {1, filters_.columns, 3 * tap, tap}));
+      Layout(dims, dnnl::memory::data_type::f32, {1, filters_.columns, 3 * plane, plane}));
 }
 
-void WinogradLayer::ForEachFilterRow(float* taps, const Matrices& of,
+void WinogradLayer::ForEachFilterRow(float* weights, const Matrices& of,
                                      void (*transform)(const Filters&)) const {
 #pragma omp parallel for
   for (int64_t row = 0; row < of.rows; ++row)
-    transform({of.columns, taps + row * of.columns, of.rows * of.columns, of.values + row * of.columns,
+    transform({of.columns, weights + row * of.columns, of.rows * of.columns, of.values + row * of.columns,
                of.stride()});
 }
 

@@ -22,7 +22,7 @@ struct Matrices {
   float* operator[](int64_t product) const { return values + product * stride(); }
 };
 
-// What a round of images is worked on in.
+// This is the working memory for one group of images.
 struct Scratch {
   Matrices inputs;
   Matrices outputs;
@@ -47,17 +47,17 @@ class WinogradLayer : public Layer {
   // that would triple a layer's memory.
   virtual Matrices BackpropagateImages() = 0;
 
-  // Makes room in the workspace for `count` of them, each for a round of `images`.
+  // Makes room in the workspace for `count` of them, each for a group of `images`.
   void ReserveScratch(int64_t images, int64_t count);
 
-  // Valid during one pass.
+  // The result is valid during one pass.
   Scratch ScratchAt(int64_t index) const;
 
   // `count` channels of an image from `channel` on, and their place in `of`, where it is image number `slot`.
   Strip StripOf(float* planes, int64_t image, const Matrices& of, int64_t slot, int64_t channel,
                 int64_t count) const;
 
-  // Null without a bias.
+  // Returns null without a bias.
   const float* BiasFrom(int64_t channel) const { return bias_ != nullptr ? &padded_bias_[channel] : nullptr; }
 
   Workspace& workspace_;
@@ -68,14 +68,14 @@ class WinogradLayer : public Layer {
   const int64_t height_;
   const int64_t width_;
   const int64_t tiles_;
-  Matrices filters_;  // Input channels by output channels, both padded to whole blocks.
+  Matrices filters_;  // Rows are input channels and columns output channels, both padded to whole blocks.
   float* output_gradient_ = nullptr;
   float* input_gradient_ = nullptr;
 
  private:
   int64_t PaddedChannels(const Activation& of) const;
   Weights& MakeWeights(models::ParameterId id) const;
-  void ForEachFilterRow(float* taps, const Matrices& of, void (*transform)(const Filters&)) const;
+  void ForEachFilterRow(float* weights, const Matrices& of, void (*transform)(const Filters&)) const;
   void SumBiasGradient() const;
 
   Weights& weights_;
@@ -84,11 +84,11 @@ class WinogradLayer : public Layer {
   Scratch scratch_shape_{};
 };
 
-// For many channels: all threads work on the same images, and share out the products.
+// This layer suits many channels: all threads work on the same images, and share out the products.
 std::unique_ptr<Layer> MakeWideLayer(Workspace& workspace, Activation& input, Activation& output,
                                      const models::Convolution& op);
 
-// For few channels: each thread takes images of its own through all steps, within its cache.
+// This layer suits few channels: each thread takes images of its own through all steps, within its cache.
 std::unique_ptr<Layer> MakeNarrowLayer(Workspace& workspace, Activation& input, Activation& output,
                                        const models::Convolution& op);
 

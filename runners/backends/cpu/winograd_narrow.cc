@@ -11,17 +11,17 @@ class NarrowLayer : public WinogradLayer {
   NarrowLayer(Workspace& workspace, Activation& input, Activation& output, const models::Convolution& op)
       : WinogradLayer(workspace, input, output, op),
         shares_(std::min(workspace.threads(), images_)),
-        round_(std::max<int64_t>(kTilesInARound / tiles_, 1)),
+        group_size_(std::max<int64_t>(kTilesPerGroup / tiles_, 1)),
         transposed_filters_{filters_.columns, filters_.rows} {
     transposed_filters_.values = workspace.arena().Allocate(transposed_filters_.size() * sizeof(float));
-    ReserveScratch(round_, shares_);
+    ReserveScratch(group_size_, shares_);
   }
 
  private:
-  static constexpr int64_t kTilesInARound = 32;
+  static constexpr int64_t kTilesPerGroup = 32;
 
   void ConvolveImages() override {
-    ForEachRound([&](const Scratch& in, int64_t first, int64_t images, bool /*later*/) {
+    ForEachGroup([&](const Scratch& in, int64_t first, int64_t images, bool /*later*/) {
       const int64_t inner = filters_.rows;
       for (int64_t i = 0; i < images; ++i) FromInput(Whole(input_.values, first + i, in.inputs, i));
       for (int64_t i = 0; i < kProducts; ++i) {
@@ -37,7 +37,7 @@ class NarrowLayer : public WinogradLayer {
 
   Matrices BackpropagateImages() override {
     TransposeFilters();
-    ForEachRound([&](const Scratch& in, int64_t first, int64_t images, bool later) {
+    ForEachGroup([&](const Scratch& in, int64_t first, int64_t images, bool later) {
       const int64_t rows = images * tiles_;
       const int64_t inputs = filters_.rows;
       const int64_t outputs = filters_.columns;
@@ -59,15 +59,15 @@ class NarrowLayer : public WinogradLayer {
     return SumFiltersGradients();
   }
 
-  // Calls visit(scratch, first image, count, whether that scratch has had a round before).
+  // Calls visit(scratch, first image, count, whether that scratch has had a group before).
   template <class Visit>
-  void ForEachRound(const Visit& visit) const {
+  void ForEachGroup(const Visit& visit) const {
 #pragma omp parallel for
     for (int64_t share = 0; share < shares_; ++share) {
       const int64_t begin = images_ * share / shares_;
       const int64_t end = images_ * (share + 1) / shares_;
-      for (int64_t first = begin; first < end; first += round_)
-        visit(ScratchAt(share), first, std::min(round_, end - first), first > begin);
+      for (int64_t first = begin; first < end; first += group_size_)
+        visit(ScratchAt(share), first, std::min(group_size_, end - first), first > begin);
     }
   }
 
@@ -75,13 +75,13 @@ class NarrowLayer : public WinogradLayer {
     return StripOf(planes, image, of, slot, 0, of.columns);
   }
 
-  // One product's part of the round of images from `first` on. The transforms wait for memory, and the
-  // products leave it idle. GCC would drop a call that does nothing but prefetch.
+  // Prefetches one product's part of the group of images from `first` on. The transforms wait for memory, and
+  // the products leave it idle. GCC would drop a call that does nothing but prefetch.
   [[gnu::always_inline]] void Prefetch(const float* planes, int64_t first, int64_t channels,
                                        int64_t product) const {
     constexpr int64_t kFloatsInALine = 16;
     const int64_t image_size = channels * height_ * width_;
-    const int64_t lines = std::min(round_, images_ - first) * image_size / kFloatsInALine;
+    const int64_t lines = std::min(group_size_, images_ - first) * image_size / kFloatsInALine;
     for (int64_t line = lines * product / kProducts; line < lines * (product + 1) / kProducts; ++line)
       __builtin_prefetch(planes + first * image_size + line * kFloatsInALine, 0, 2);
   }
@@ -110,8 +110,8 @@ class NarrowLayer : public WinogradLayer {
     return total;
   }
 
-  const int64_t shares_;  // Of the batch: one for each thread.
-  const int64_t round_;   // The images that go through the products together.
+  const int64_t shares_;      // The batch has one share for each thread.
+  const int64_t group_size_;  // This many images go through the products together.
   Matrices transposed_filters_;
 };
 

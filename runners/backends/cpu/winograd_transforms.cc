@@ -8,7 +8,7 @@
 namespace mlcomply::runners::cpu::winograd {
 namespace {
 
-// Where the polynomials are evaluated, beside infinity. These round less than the usual 1 and 2.
+// The polynomials are evaluated at these points and at infinity. These round less than the usual 1 and 2.
 constexpr std::array<double, 5> kPoints = {0, 0.625, -0.625, 1.5, -1.5};
 
 template <size_t Rows, size_t Columns>
@@ -113,7 +113,7 @@ struct Tile {
 template <class Visit>
 void ForEachTile(const Strip& given, int64_t margin, const Visit& visit) {
   RunVectorised(given.block, [&]<class S>(S simd) {
-    const Strip strip = given;  // A copy, which the stores cannot change.
+    const Strip strip = given;  // The stores cannot change a copy.
     float* row = strip.matrices;
     for (int64_t top = 0; top < strip.height; top += kTile) {
       for (int64_t left = 0; left < strip.width; left += kTile, row += strip.row_stride) {
@@ -167,7 +167,7 @@ void FromWeights(const Filters& filters) {
   RunVectorised(filters.count, [&]<class S>(S) {
     const Filters of = filters;
     for (int64_t at = 0; at < of.count; at += S::kWidth) {
-      Transform<S, kWeights>([&](int i, int j) { return of.taps + (3 * i + j) * of.tap_stride + at; },
+      Transform<S, kWeights>([&](int i, int j) { return of.weights + (3 * i + j) * of.weight_stride + at; },
                              [&](int i, int j, const typename S::Vector& value) {
                                S::At(of.matrices + (6 * i + j) * of.matrix_stride + at) = value;
                              });
@@ -182,7 +182,7 @@ void ToWeightsGradient(const Filters& filters) {
       Transform<S, kWeightsBack>(
           [&](int i, int j) { return of.matrices + (6 * i + j) * of.matrix_stride + at; },
           [&](int i, int j, const typename S::Vector& value) {
-            S::At(of.taps + (3 * i + j) * of.tap_stride + at) = value;
+            S::At(of.weights + (3 * i + j) * of.weight_stride + at) = value;
           });
     }
   });

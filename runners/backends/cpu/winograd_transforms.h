@@ -11,7 +11,7 @@ inline constexpr int64_t kProducts = 36;
 
 // Some blocks of channels of one image, and their columns in the 36 matrices, which have a row for each tile.
 struct Strip {
-  int64_t block;  // 8 or 16 channels.
+  int64_t block;  // A block has 8 or 16 channels.
   int64_t blocks;
   int64_t height;
   int64_t width;
@@ -27,11 +27,11 @@ void ToOutput(const Strip& strip, const float* bias);
 void FromOutputGradient(const Strip& strip);
 void ToInputGradient(const Strip& strip);
 
-// For `count` weights, a multiple of 8, in each of the 9 taps and of the 36 matrices.
+// There are `count` values, a multiple of 8, for each of a filter's 9 positions and each of the 36 matrices.
 struct Filters {
   int64_t count;
-  float* taps;
-  int64_t tap_stride;
+  float* weights;
+  int64_t weight_stride;
   float* matrices;
   int64_t matrix_stride;
 };

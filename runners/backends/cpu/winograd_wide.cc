@@ -10,19 +10,19 @@ class WideLayer : public WinogradLayer {
  public:
   WideLayer(Workspace& workspace, Activation& input, Activation& output, const models::Convolution& op)
       : WinogradLayer(workspace, input, output, op),
-        round_(std::clamp<int64_t>(kTilesInARound / tiles_, 1, images_)) {
-    ReserveScratch(round_, 1);
+        group_size_(std::clamp<int64_t>(kTilesPerGroup / tiles_, 1, images_)) {
+    ReserveScratch(group_size_, 1);
   }
 
  private:
-  // A round of images has about that many tiles: enough for fast products, and few enough for the cache.
-  static constexpr int64_t kTilesInARound = 512;
+  // A group of images has about that many tiles: enough for fast products, and few enough for the cache.
+  static constexpr int64_t kTilesPerGroup = 512;
   static constexpr int64_t kChannelsInAStrip = 64;
 
   void ConvolveImages() override {
     const Scratch in = ScratchAt(0);
-    for (int64_t first = 0; first < images_; first += round_) {
-      const int64_t rows = std::min(round_, images_ - first) * tiles_;
+    for (int64_t first = 0; first < images_; first += group_size_) {
+      const int64_t rows = std::min(group_size_, images_ - first) * tiles_;
       ForEachStrip(input_.values, in.inputs, first,
                    [](const Strip& strip, int64_t /*channel*/) { FromInput(strip); });
       ForEachProduct([&](int64_t i) {
@@ -35,8 +35,8 @@ class WideLayer : public WinogradLayer {
 
   Matrices BackpropagateImages() override {
     const Scratch in = ScratchAt(0);
-    for (int64_t first = 0; first < images_; first += round_) {
-      const int64_t rows = std::min(round_, images_ - first) * tiles_;
+    for (int64_t first = 0; first < images_; first += group_size_) {
+      const int64_t rows = std::min(group_size_, images_ - first) * tiles_;
       ForEachStrip(input_.values, in.inputs, first,
                    [](const Strip& strip, int64_t /*channel*/) { FromInput(strip); });
       ForEachStrip(output_gradient_, in.outputs, first,
@@ -52,10 +52,10 @@ class WideLayer : public WinogradLayer {
     return in.filters_gradient;
   }
 
-  // For the round that begins with image `first`.
+  // Visits the strips of the group that begins with image `first`.
   template <class Visit>
   void ForEachStrip(float* planes, const Matrices& of, int64_t first, const Visit& visit) const {
-    const int64_t images = std::min(round_, images_ - first);
+    const int64_t images = std::min(group_size_, images_ - first);
     int64_t count = kChannelsInAStrip;
     while (count > block_ && images * of.columns < 2 * workspace_.threads() * count) count /= 2;
 #pragma omp parallel for collapse(2)
@@ -83,7 +83,7 @@ class WideLayer : public WinogradLayer {
                        adds ? 1 : 0, result[i], result.columns) == dnnl::status::success;
   }
 
-  const int64_t round_;
+  const int64_t group_size_;
 };
 
 }  // namespace

@@ -18,11 +18,11 @@ Layout ChannelsLast(const Layout& like, int64_t image_stride) {
 }  // namespace
 
 Workspace::Workspace(Host& host, const models::Graph& graph, int64_t batch_size, int64_t channel_block,
-                     bool rounds_least)
+                     bool use_direct_convolution)
     : graph_(graph),
       batch_size_(batch_size),
       channel_block_(channel_block),
-      rounds_least_(rounds_least),
+      use_direct_convolution_(use_direct_convolution),
       threads_(CountThreads()),
       arena_(host.arena()),
       weights_(graph.parameters().size()) {}

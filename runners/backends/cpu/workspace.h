@@ -29,7 +29,7 @@ struct Activation {
   Layout layout;
   float* values = nullptr;
   bool needs_gradient = true;
-  // One borrowed buffer for each user; their sum is the gradient.
+  // Each user has one borrowed buffer, and their sum is the gradient.
   std::vector<float*> gradients;
 };
 
@@ -63,10 +63,10 @@ class Workspace {
 
   // Activations are stored as batch, channel block, height, width, channel within the block.
   Workspace(Host& host, const models::Graph& graph, int64_t batch_size, int64_t channel_block,
-            bool rounds_least);
+            bool use_direct_convolution);
 
   int64_t channel_block() const { return channel_block_; }
-  bool rounds_least() const { return rounds_least_; }
+  bool use_direct_convolution() const { return use_direct_convolution_; }
   int64_t threads() const { return threads_; }
   const dnnl::engine& engine() const { return engine_; }
   Arena& arena() { return arena_; }
@@ -79,7 +79,7 @@ class Workspace {
   Weights& MakeWeights(models::ParameterId id, const Layout& plain, const Layout& layout);
   Weights& MakeVector(models::ParameterId id, int64_t size);
 
-  // What any layer may use during one of its own passes. It moves until all layers are made.
+  // Any layer may use this memory during one of its own passes. It moves until all layers are made.
   void ReserveScratch(size_t bytes);
   float* scratch() const { return scratch_; }
 
@@ -89,11 +89,12 @@ class Workspace {
 
   void Set(models::ParameterId id, Part part, std::span<const float> values);
 
-  // Between an output and floats as row, column, channel, with `stride` from one image to the next.
+  // These convert between an output and floats laid out as row, column, channel, with `stride` from one image
+  // to the next.
   void Export(const Activation& output, int64_t channels, float* to, int64_t stride);
   void ImportGradient(const Activation& output, int64_t channels, const float* from, int64_t stride);
 
-  // For taps. A view is valid until the next.
+  // These serve observers. A view is valid until the next.
   void PrepareInspection(const StepState* state, bool of_activations);
   float* inspection_buffer() { return inspected_.data(); }
   TensorView Inspect(const Activation& like, Inspection<float> what);
@@ -114,7 +115,7 @@ class Workspace {
   const models::Graph& graph_;
   const int64_t batch_size_;
   const int64_t channel_block_;
-  const bool rounds_least_;
+  const bool use_direct_convolution_;
   const int64_t threads_;
   dnnl::engine engine_{dnnl::engine::kind::cpu, 0};
   dnnl::stream stream_{engine_};

@@ -13,7 +13,7 @@ namespace {
 
 constexpr const char* kUnfused = "unfused";
 
-// For a problem whose tensors have no gaps.
+// The problem's tensors must have no gaps.
 class RandomOperands {
  public:
   RandomOperands(Context& context, const ConvolutionProblem& problem) : context_(context) {

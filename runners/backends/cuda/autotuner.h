@@ -18,8 +18,8 @@ class Autotuner {
 
   const ConvolutionPlan& Choose(const ConvolutionProblem& problem);
 
-  // The plan for `fused`, or null where cuDNN has no engine for it or the unfused form is faster. That form
-  // is the plain convolution and then `queue_rest`.
+  // Returns the plan for `fused`, or null where cuDNN has no engine for it or the unfused form is faster.
+  // That form is the plain convolution and then `queue_rest`.
   const ConvolutionPlan* ChooseFused(const ConvolutionProblem& fused,
                                      const std::function<void(const ConvolutionOperands&)>& queue_rest);
 

@@ -12,7 +12,7 @@ namespace mlcomply::runners::cuda {
 // neighbouring memory, and each keeps its channels' coefficients in registers.
 struct RowPartition {
   uint32_t rows;
-  uint32_t packs;  // In a row.
+  uint32_t packs;  // A row has this many.
   uint32_t slices;
   uint32_t folds;
 
@@ -29,12 +29,12 @@ struct NormArrays {
   float* running_variance;
   float* scale_gradient;
   float* shift_gradient;
-  // Of the latest forward pass.
+  // The latest forward pass has set these.
   float* mean;
   float* inverse_deviation;
 };
 
-// Two sums for each slice or fold and each channel: all first sums, then all second ones.
+// Each slice or fold has two sums for each channel. All first sums come before all second ones.
 MLCOMPLY_HOST_DEVICE inline void StoreSums(float* sums, RowPartition partition, uint32_t thread,
                                            const Floats& first, const Floats& second) {
   Store(sums, thread, first);
@@ -76,7 +76,7 @@ struct SumMoments {
   }
 };
 
-// For 2 * folds * channels threads.
+// It takes 2 * folds * channels threads.
 struct FoldSums {
   RowPartition partition;
   const float* sums;
@@ -101,7 +101,7 @@ MLCOMPLY_HOST_DEVICE inline double TotalOf(const float* folded, RowPartition par
   return total;
 }
 
-// For each channel. Without sums it takes the running statistics, for evaluation.
+// One thread runs for each channel. Without sums it takes the running statistics, for evaluation.
 struct FinishStatistics {
   RowPartition partition;
   NormArrays arrays;
@@ -132,7 +132,7 @@ struct Normalize {
   RowPartition partition;
   NormArrays arrays;
   const T* x;
-  const T* addend;  // May be null.
+  const T* addend;  // It may be null.
   bool relu;
   T* y;
 
@@ -151,8 +151,8 @@ struct Normalize {
 template <class T>
 struct IncomingGradient {
   T* dy;
-  const T* more;         // A second part, or null.
-  const T* relu_output;  // Null unless a ReLU follows an addition.
+  const T* more;         // This is a second part, or null.
+  const T* relu_output;  // It is null unless a ReLU follows an addition.
   bool relu_of_x;        // A ReLU follows directly: its mask is computed again, which saves a read.
 
   // Whether the first pass writes the gradient back to `dy`.
@@ -188,7 +188,7 @@ struct SumGradients {
   }
 };
 
-// For each channel.
+// One thread runs for each channel.
 struct FinishGradients {
   RowPartition partition;
   NormArrays arrays;
@@ -209,7 +209,7 @@ struct NormalizeBackward {
   NormArrays arrays;
   IncomingGradient<T> incoming;
   const T* x;
-  T* dx;  // May be `incoming.dy`.
+  T* dx;  // It may be `incoming.dy`.
 
   MLCOMPLY_HOST_DEVICE void operator()(uint32_t thread) const {
     const uint32_t pack = thread % partition.packs;

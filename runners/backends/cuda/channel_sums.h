@@ -31,7 +31,7 @@ class ChannelSums {
                     FoldSums{partition_, by_slice_, folded_});
   }
 
-  // The sums of the values and of their squares.
+  // Forms the sums of the values and of their squares.
   void QueueMoments(const T* values) const { Queue(SumMoments<T>{partition_, values, by_slice_}); }
 
  private:

@@ -13,7 +13,7 @@ namespace mlcomply::runners::cuda {
 // for longer than the ranks' timeout.
 class Collective {
  public:
-  // For the current device. All ranks make it together.
+  // It serves the current device. All ranks make it together.
   explicit Collective(Ranks& ranks);
   Collective(const Collective&) = delete;
   Collective& operator=(const Collective&) = delete;
@@ -22,7 +22,7 @@ class Collective {
   // Ends the exchanges under way, and never waits for another rank. Destroy the graphs that use it first.
   void Abort();
 
-  // In place, and summed in `type`. It may be captured.
+  // It works in place, and sums in `type`. It may be captured.
   void QueueMean(void* values, size_t count, cudaDataType type, cudaStream_t stream) const;
 
   // Reports what NCCL's own threads have run into.

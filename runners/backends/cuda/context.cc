@@ -57,7 +57,7 @@ Context::Context() {
   // Otherwise cuBLAS may add the parts of a split sum in the output's type, whatever the compute type is.
   CheckCublas(cublasSetMathMode(cublas(), CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION),
               "keep sums in float");
-  // In this order: setting the stream resets the workspace.
+  // The order matters: setting the stream resets the workspace.
   CheckCublas(cublasSetStream(cublas(), stream()), "take a stream");
   CheckCublas(cublasSetWorkspace(cublas(), AllocateBytes(kCublasWorkspaceBytes), kCublasWorkspaceBytes),
               "take a workspace");

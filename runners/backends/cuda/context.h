@@ -24,7 +24,7 @@ void CheckCublas(cublasStatus_t status, const char* work);
 
 size_t FreeDeviceBytes();
 
-// Not zeroed.
+// The memory is not zeroed.
 OwnedMemory AllocateOnDevice(size_t bytes);
 
 // A stream on the current device, the libraries' handles for it, and the memory used on it.
@@ -40,16 +40,16 @@ class Context {
   cudnnHandle_t cudnn() const { return cudnn_.get(); }
   cublasHandle_t cublas() const { return cublas_.get(); }
 
-  // Zeroed, and freed with the context.
+  // The memory is zeroed, and freed with the context.
   template <class T>
   T* Allocate(size_t count) {
     return static_cast<T*>(AllocateBytes(count * sizeof(T)));
   }
 
-  // Zeroed host memory that kernels can use under the same address.
+  // Returns zeroed host memory that kernels can use under the same address.
   void* AllocateMapped(size_t bytes);
 
-  // A copy on the device, which is made once for each array. Null stays null.
+  // Returns a copy on the device, which is made once for each array. Null stays null.
   template <class T>
   const T* Mirror(const T* values, size_t count) {
     if (values == nullptr) return nullptr;
@@ -83,9 +83,9 @@ class Context {
           });
   }
 
-  // The device's time for what `work` queues. It waits for the stream.
+  // Returns the device's time for what `work` queues. It waits for the stream.
   double Seconds(const std::function<void()>& work);
-  // The same as the mean of a few calls.
+  // Returns the mean of that time over a few calls.
   double SecondsPerCall(const std::function<void()>& work);
 
  private:

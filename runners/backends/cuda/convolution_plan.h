@@ -19,14 +19,14 @@ struct ConvolutionPlan {
   ConvolutionProblem problem;
   std::shared_ptr<CudnnGraph> graph;
   Engine engine;
-  double seconds = 0;  // Of one call; 0 if it was not timed.
+  double seconds = 0;  // One call takes this long. It is 0 if the plan was not timed.
 
   // It may be captured.
   Status Queue(Context& context, const ConvolutionOperands& operands, Scratch scratch) const;
 };
 
-// Times the candidates, of which those that refuse or do not fit the scratch memory drop out. Empty if all
-// do. It overwrites the pass's outputs, and throws an Error if the device faults.
+// Times the candidates, of which those that refuse or do not fit the scratch memory drop out. Returns nothing
+// if all do. It overwrites the pass's outputs, and throws an Error if the device faults.
 std::optional<ConvolutionPlan> FindFastestPlan(Context& context, const ConvolutionProblem& problem,
                                                const std::shared_ptr<CudnnGraph>& graph,
                                                std::span<const Engine> candidates,

@@ -15,7 +15,7 @@ namespace mlcomply::runners::cuda {
 // What a forward pass computes from its result while that is still in registers.
 enum class Fusion : uint8_t {
   kNone,
-  kStatistics,  // Each channel's sum and sum of squares, for a batch norm.
+  kStatistics,  // A batch norm needs each channel's sum and sum of squares.
   kBias,
   kBiasRelu,
 };
@@ -31,11 +31,12 @@ struct ConvolutionProblem {
   auto operator<=>(const ConvolutionProblem&) const = default;
 };
 
-// As in "forward+statistics fp16 x=256x64x56x56 w=64x64x3x3 stride=1x1 padding=1x1". It tells a model's
-// problems apart.
+// Returns a text such as "forward+statistics fp16 x=256x64x56x56 w=64x64x3x3 stride=1x1 padding=1x1". It
+// tells a model's problems apart.
 std::string ToString(const ConvolutionProblem& problem);
 
-// With the channels padded to whole packs. Throws an Error if a batch of it is too large for cuDNN.
+// Returns the shape with its channels padded to whole packs. Throws an Error if a batch of it is too large
+// for cuDNN.
 ImageShape PaddedShape(ImageShape shape, int64_t pack, int64_t batch_size);
 
 // All that one convolution of a model may need.
@@ -46,7 +47,7 @@ struct LayerProblems {
   std::optional<ConvolutionProblem> backward_data;  // The images need no gradient.
 };
 
-// By the convolution's weights. Channels are padded as the back end stores them.
+// The key is the convolution's weights. Channels are padded as the back end stores them.
 std::map<models::ParameterId, LayerProblems> ListConvolutions(const models::Graph& graph, int64_t batch_size,
                                                               Precision precision);
 

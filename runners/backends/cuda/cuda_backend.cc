@@ -16,8 +16,8 @@ namespace mlcomply::runners {
 namespace cuda {
 namespace {
 
-// How far the host may run ahead of the device. More would gain nothing, and would delay Ctrl-C.
-constexpr int64_t kLeadSteps = 16;
+// The host may run this far ahead of the device. More would gain nothing, and would delay Ctrl-C.
+constexpr int64_t kMaxStepsInFlight = 16;
 
 template <class T>
 class CudaBackend : public BackendOn<Workspace<T>> {
@@ -122,7 +122,7 @@ class CudaBackend : public BackendOn<Workspace<T>> {
     queued_steps_ = this->LatestStep().steps;
     libraries_are_set_up_ = false;
     plan.ReplayWith([this](const std::vector<bool>& conditions, const auto& run) {
-      LeadByAtMost(kLeadSteps);
+      LimitStepsInFlight(kMaxStepsInFlight);
       if (std::exchange(libraries_are_set_up_, true)) {
         GraphOf(conditions, run).Launch();
       } else {
@@ -133,7 +133,7 @@ class CudaBackend : public BackendOn<Workspace<T>> {
   }
 
   // Watches the step counter in pinned memory. The query blocks nothing, and shows a device fault.
-  void LeadByAtMost(int64_t steps) override {
+  void LimitStepsInFlight(int64_t steps) override {
     const auto start = std::chrono::steady_clock::now();
     while (this->LatestStep().steps < queued_steps_ - steps) {
       if (const cudaError_t status = cudaStreamQuery(device_.stream()); status != cudaErrorNotReady)

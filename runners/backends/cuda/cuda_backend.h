@@ -10,17 +10,17 @@
 
 namespace mlcomply::runners {
 
-// Makes the GPU of that number current, counting round those that the process sees. Does nothing without any.
+// Makes the GPU of that number current, modulo the number that the process sees. Does nothing without any.
 void ChooseGpu(int number);
 
-// Why the current GPU cannot be used, with the cure; empty if it can.
+// Says why the current GPU cannot be used, with the cure. It is empty if it can.
 std::string WhyNoGpu();
 
 // The outcome of timing cuDNN's engines on one convolution pass.
 struct EngineChoice {
-  std::string engine;          // "unfused" for a fused pass that lost or has no engine.
-  double seconds;              // Of the fastest engine; 0 if there is none.
-  double unfused_seconds = 0;  // For a fused pass, those of the form that it would replace.
+  std::string engine;          // It is "unfused" for a fused pass that lost or has no engine.
+  double seconds;              // The fastest engine took this long. It is 0 if there is none.
+  double unfused_seconds = 0;  // The form that a fused pass would replace took this long.
 };
 
 // Whether cuDNN computes a bias, a ReLU or a batch norm's statistics together with a convolution.
@@ -28,7 +28,7 @@ enum class FusionPolicy : uint8_t { kWhereFaster, kWherePossible, kNever };
 
 struct CudaOptions {
   Precision precision = Precision::kFp32;
-  std::string engine_cache{};  // A folder that keeps the choices for later runs.
+  std::string engine_cache{};  // This folder keeps the choices for later runs.
   FusionPolicy fusion = FusionPolicy::kWhereFaster;
   std::function<void(const std::string& pass, const EngineChoice&)> on_engine_choice{};
 };

@@ -16,8 +16,8 @@ namespace mlcomply::runners::cuda {
 
 // A way to compute a graph, with cuDNN's notes on it.
 struct Engine {
-  size_t index;      // Among those of its graph.
-  std::string name;  // Its number and its knobs, as in "eng34_k2=1".
+  size_t index;      // It counts among the engines of its graph.
+  std::string name;  // It holds the number and the knobs, as in "eng34_k2=1".
   bool tensor_cores;
   bool down_converts_inputs;
   bool reduced_precision_sums;
@@ -32,19 +32,20 @@ struct ConvolutionOperands {
   void* x;
   void* w;
   void* y;
-  void* bias = nullptr;  // In the type of y: for a float bias, the 16-bit types have no precompiled engine.
-  // For Fusion::kStatistics: each channel's sum, and then each one's sum of squares. Zero them first, since
-  // an engine may add to them.
+  // It has the type of y: for a float bias, the 16-bit types have no precompiled engine.
+  void* bias = nullptr;
+  // With Fusion::kStatistics, it gets each channel's sum, and then each one's sum of squares. Zero them
+  // first, since an engine may add to them.
   float* moments = nullptr;
 };
 
 // A GPU as DescribeForCudnn has saved it. cuDNN can plan for one, but cannot execute.
 struct DescribedGpu {
   std::string json;
-  int sm_version;  // 90 for an H100.
+  int sm_version;  // It is 90 for an H100.
 };
 
-// The JSON of the handle's GPU. Throws an Error.
+// Returns the JSON of the handle's GPU. Throws an Error.
 std::string DescribeForCudnn(cudnnHandle_t handle);
 
 class CudnnGraph {
@@ -59,11 +60,11 @@ class CudnnGraph {
   // The likeliest to be fast come first.
   const std::vector<Engine>& engines() const;
 
-  // Finalizes the engine's plan and returns the bytes of its workspace. Empty if the engine refuses, or needs
-  // more than `workspace_limit`.
+  // Finalizes the engine's plan and returns the bytes of its workspace. Returns nothing if the engine
+  // refuses, or needs more than `workspace_limit`.
   std::optional<size_t> BuildPlan(const Engine& engine, size_t workspace_limit);
 
-  // cuDNN's words for the latest refusal.
+  // Returns cuDNN's words for the latest refusal.
   const std::string& refusal() const;
 
   // Queues a built plan on the handle's stream. It may be captured.

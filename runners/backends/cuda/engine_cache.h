@@ -11,7 +11,7 @@ class EngineCache {
   // Without a folder it holds nothing. A choice counts only for the same `platform`.
   EngineCache(std::string folder, std::string platform);
 
-  // Empty if there is none. The answer may be any text, so compare it with the names on offer.
+  // The name is empty if there is none. The answer may be any text, so compare it with the names on offer.
   std::string Find(const std::string& problem) const;
 
   void Store(const std::string& problem, const std::string& engine) const;

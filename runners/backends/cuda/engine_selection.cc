@@ -7,11 +7,11 @@
 namespace mlcomply::runners::cuda {
 namespace {
 
-enum class Hyperparameters : uint8_t { kDirect, kDeterministicDirect, kFft, kWinograd };
+enum class Method : uint8_t { kDirect, kDeterministicDirect, kFft, kWinograd };
 
-// By the numbers of cudnnConvolutionFwdAlgo_t, BwdDataAlgo_t and BwdFilterAlgo_t.
-std::vector<Hyperparameters> MethodsOf(ConvolutionPass pass) {
-  using enum Hyperparameters;
+// The indices are the numbers of cudnnConvolutionFwdAlgo_t, BwdDataAlgo_t and BwdFilterAlgo_t.
+std::vector<Method> MethodsOf(ConvolutionPass pass) {
+  using enum Method;
   if (pass == ConvolutionPass::kForward)
     return {kDirect, kDirect, kDirect, kDirect, kFft, kFft, kWinograd, kWinograd};
   if (pass == ConvolutionPass::kBackwardData)
@@ -19,11 +19,10 @@ std::vector<Hyperparameters> MethodsOf(ConvolutionPass pass) {
   return {kDirect, kDeterministicDirect, kFft, kDirect, kWinograd, kWinograd, kFft};
 }
 
-bool Uses(const Engine& engine, Hyperparameters hyperparameters) {
-  if (engine.fft != (hyperparameters == Hyperparameters::kFft) ||
-      engine.winograd != (hyperparameters == Hyperparameters::kWinograd))
+bool Uses(const Engine& engine, Method method) {
+  if (engine.fft != (method == Method::kFft) || engine.winograd != (method == Method::kWinograd))
     return false;
-  return hyperparameters != Hyperparameters::kDeterministicDirect || !engine.nondeterministic;
+  return method != Method::kDeterministicDirect || !engine.nondeterministic;
 }
 
 }  // namespace
@@ -33,8 +32,7 @@ std::vector<Engine> EnginesForTraining(const CudnnGraph& graph, Precision precis
   // A float compute type alone ensures neither of the first two.
   std::erase_if(engines, [&](const Engine& engine) {
     return engine.reduced_precision_sums || (precision == Precision::kFp32 && engine.tensor_cores) ||
-           (precision != Precision::kTf32 && engine.down_converts_inputs) ||
-           !Uses(engine, Hyperparameters::kDirect);
+           (precision != Precision::kTf32 && engine.down_converts_inputs) || !Uses(engine, Method::kDirect);
   });
   return engines;
 }
@@ -52,7 +50,7 @@ std::vector<Engine> EnginesForBenchmark(const CudnnGraph& graph, const Convoluti
   if (!config.half_sums)
     std::erase_if(engines, [](const Engine& each) { return each.reduced_precision_sums; });
   if (config.auto_algorithm) return engines;
-  const std::vector<Hyperparameters> methods = MethodsOf(config.pass);
+  const std::vector<Method> methods = MethodsOf(config.pass);
   if (config.algorithm >= std::ssize(methods)) {
     throw Error(fmt::format("cuDNN has no algo {} for this function; choose 0 to {}", config.algorithm,
                             methods.size() - 1));

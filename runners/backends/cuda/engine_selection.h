@@ -11,8 +11,8 @@ namespace mlcomply::runners::cuda {
 // The most that a network's convolutions may take, however much memory is free.
 inline constexpr size_t kLargestWorkspace = size_t{2} << 30;
 
-// The engines that keep the precision's promises, in cuDNN's order: sums are in float, and in fp32 no operand
-// is rounded. FFT and Winograd are left out too, as their transforms cost digits.
+// Returns the engines that keep the precision's promises, in cuDNN's order: sums are in float, and in fp32 no
+// operand is rounded. FFT and Winograd are left out too, as their transforms cost digits.
 std::vector<Engine> EnginesForTraining(const CudnnGraph& graph, Precision precision);
 
 ConvolutionProblem ProblemOf(const ConvolutionConfig& config);

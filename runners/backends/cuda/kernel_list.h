@@ -16,7 +16,7 @@
 #define MLCOMPLY_KERNELS_OF_16_BIT_TYPE(X, T) \
   MLCOMPLY_KERNELS_OF_TYPE(X, T) X(SumRows<T, float>) X(SpreadRows<float, T>)
 
-// To be expanded where the namespaces mlcomply::runners and mlcomply::runners::cuda are used.
+// Expand it where the namespaces mlcomply::runners and mlcomply::runners::cuda are used.
 #define MLCOMPLY_RUNNER_KERNELS(X) \
   MLCOMPLY_KERNELS_OF_TYPE(X, float) \
   MLCOMPLY_KERNELS_OF_16_BIT_TYPE(X, __half) MLCOMPLY_KERNELS_OF_16_BIT_TYPE(X, __nv_bfloat16) \

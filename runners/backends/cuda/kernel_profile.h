@@ -30,7 +30,7 @@ class KernelProfile {
 
   void Time(std::string name, cudaStream_t stream, const std::function<void()>& queue);
 
-  // One for each name, the slowest first. It waits for the device.
+  // Returns a row for each name, the slowest first. It waits for the device.
   std::vector<Row> Rows() const;
 
  private:

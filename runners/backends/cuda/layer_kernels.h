@@ -43,7 +43,7 @@ struct MaxPoolForward {
   PoolGeometry at;
   const T* x;
   T* y;
-  Pack<uint8_t>* winners;  // Which place of its window each output came from.
+  Pack<uint8_t>* winners;  // It tells which place of its window each output came from.
 
   MLCOMPLY_HOST_DEVICE void operator()(uint32_t index) const {
     const Plane::Position to = at.output.PositionOf(index);

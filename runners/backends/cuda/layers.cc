@@ -59,7 +59,7 @@ class BatchNormLayer : public LayerOf<T> {
   }
 
  private:
-  // For the passes that form no sums, and so can have many more threads.
+  // It serves the passes that form no sums, and so can have many more threads.
   RowPartition Spread() const {
     return {partition_.rows, partition_.packs,
             std::max(partition_.rows / ChannelSums<T>::kLeastRowsPerThread, 1U), 1};

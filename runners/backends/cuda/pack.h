@@ -10,8 +10,9 @@
 
 namespace mlcomply::runners::cuda {
 
-inline constexpr uint32_t kPack = 8;       // Channels that one thread loads at once.
-inline constexpr uint32_t kInputPack = 4;  // For the images: cuDNN has fast first layers for four channels.
+inline constexpr uint32_t kPack = 8;  // One thread loads this many channels at once.
+// The images have smaller packs: cuDNN has fast first layers for four channels.
+inline constexpr uint32_t kInputPack = 4;
 
 inline int64_t RoundUp(int64_t size, int64_t unit) { return (size + unit - 1) / unit * unit; }
 
@@ -25,7 +26,7 @@ struct alignas(sizeof(T) * kSize < 16 ? sizeof(T) * kSize : 16) Pack {
 
 using Floats = Pack<float>;
 
-// Pack number `index` of an array.
+// Returns pack number `index` of an array.
 template <class T>
 MLCOMPLY_HOST_DEVICE Floats Load(const T* array, uint32_t index) {
   const Pack<T> stored = reinterpret_cast<const Pack<T>*>(array)[index];

@@ -10,7 +10,7 @@ using models::ParameterRole;
 constexpr auto kWeight = static_cast<size_t>(ParameterRole::kWeight);
 constexpr auto kOffset = static_cast<size_t>(ParameterRole::kOffset);
 
-// In elements. It gives every filter the 256-byte alignment of an allocation of its own.
+// It counts elements, and gives every filter the 256-byte alignment of an allocation of its own.
 constexpr int64_t kAlignment = LarsArrays::kSegment;
 
 bool ReadsImages(const models::Graph& graph, models::ParameterId id) {

@@ -21,16 +21,16 @@ class Parameters {
 
   Parameters(Context& context, const models::Graph& graph);
 
-  // For the role kWeight.
+  // These serve the role kWeight.
   T* weights(models::ParameterId id) const { return copy_ + places_[id].offset; }
   T* weights_gradient(models::ParameterId id) const { return weights_gradient_ + places_[id].offset; }
-  // For the other roles.
+  // These serve the other roles.
   float* vector(models::ParameterId id) const {
     return masters_[static_cast<size_t>(places_[id].role)] + places_[id].offset;
   }
   float* vector_gradient(models::ParameterId id) const { return offsets_gradient_ + places_[id].offset; }
 
-  // The gradients of the weights among the parameters from `first` up to `end`.
+  // Returns the gradients of the weights among the parameters from `first` up to `end`.
   std::span<T> WeightsGradients(models::ParameterId first, models::ParameterId end) const;
   std::span<float> offsets_gradients() const {
     return {offsets_gradient_, SizeOf(models::ParameterRole::kOffset)};
@@ -51,7 +51,7 @@ class Parameters {
     models::ParameterRole role;
     int64_t offset, outputs, inputs, window, padded_inputs, padded_size;
 
-    // Where element `i` of the parameter's own order is stored.
+    // Returns where element `i` of the parameter's own order is stored.
     int64_t IndexOf(int64_t i) const {
       return (i / window / inputs * window + i % window) * padded_inputs + i / window % inputs;
     }
@@ -65,7 +65,7 @@ class Parameters {
   Context& context_;
   const models::Graph& graph_;
   std::vector<Place> places_;
-  // By role.
+  // The index of these is the role.
   std::array<int64_t, 3> sizes_{};
   std::array<float*, 3> masters_{};
   std::array<float*, 2> velocities_{};

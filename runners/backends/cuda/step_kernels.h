@@ -32,7 +32,7 @@ struct LoadImages {
   }
 };
 
-// For each element: uniform in [-1, 1].
+// Each thread draws one element, uniformly from [-1, 1].
 template <class T>
 struct FillRandom {
   uint64_t seed;
@@ -43,7 +43,7 @@ struct FillRandom {
   }
 };
 
-// For each pack.
+// One thread runs for each pack.
 template <class From, class To>
 struct Convert {
   const From* from;
@@ -59,7 +59,7 @@ struct PredictionPlaces {
   uint32_t padded_channels;
   int64_t stride;
 
-  // For an element of the output; -1 for padding.
+  // Returns the place of an element of the output, or -1 for padding.
   MLCOMPLY_HOST_DEVICE int64_t Of(uint32_t index) const {
     const uint32_t pixel = index / padded_channels;
     const uint32_t channel = index % padded_channels;
@@ -67,7 +67,7 @@ struct PredictionPlaces {
   }
 };
 
-// For each element of the output.
+// One thread runs for each element of the output.
 template <class T>
 struct ExportPredictions {
   PredictionPlaces places;
@@ -92,8 +92,8 @@ struct ImportPredictions {
   }
 };
 
-// For each pack: values plus more, masked, and without the loss scale if `state` is given. All but `values`
-// may be null.
+// Each thread writes one pack: values plus more, masked, and without the loss scale if `state` is given. All
+// but `values` may be null.
 template <class T>
 struct InspectValues {
   const T* values;
@@ -111,7 +111,7 @@ struct InspectValues {
   }
 };
 
-// For each element of the images, whose padding is no whole pack.
+// One thread runs for each element of the images, whose padding is no whole pack.
 template <class T>
 struct WidenImages {
   const T* images;
@@ -122,7 +122,7 @@ struct WidenImages {
   }
 };
 
-// For each pack.
+// One thread runs for each pack.
 template <class T>
 struct FindOverflow {
   const T* gradient;
@@ -141,13 +141,13 @@ struct LarsArrays {
   static constexpr uint32_t kSegment = 128;
   static constexpr uint32_t kSlices = 1024;
 
-  const uint32_t* first_packs;  // Of each tensor, and then the end.
-  const uint32_t* owners;       // The tensor of each segment.
-  Pack<float, 2>* squares;      // Of weights and gradient, for each tensor and slice.
+  const uint32_t* first_packs;  // It lists where each tensor begins, and then the end.
+  const uint32_t* owners;       // It names the tensor of each segment.
+  Pack<float, 2>* squares;      // Each slice of a tensor has a sum for the weights and one for the gradient.
   float* trusts;
 };
 
-// For each tensor and slice.
+// One thread runs for each tensor and slice.
 template <class T>
 struct SumLarsSquares {
   LarsArrays at;
@@ -172,7 +172,7 @@ struct SumLarsSquares {
   }
 };
 
-// For each tensor.
+// One thread runs for each tensor.
 struct ComputeTrustRatio {
   LarsArrays at;
   Optimizer optimizer;
@@ -188,12 +188,13 @@ struct ComputeTrustRatio {
   }
 };
 
-// For each pack. `copy` is the weights as the network reads them, or null if it reads the master's.
+// One thread runs for each pack. `copy` is the weights as the network reads them, or null if it reads the
+// master's.
 template <class T>
 struct UpdateWeights {
   const StepState* state;
   Optimizer optimizer;
-  LarsArrays lars;  // Empty for a trust of 1.
+  LarsArrays lars;  // If it is empty, the trust is 1.
   const T* gradient;
   float* velocity;
   float* master;

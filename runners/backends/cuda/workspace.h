@@ -26,12 +26,13 @@ class Workspace {
   // A node's output for a batch.
   struct Activation {
     int64_t images;
-    ImageShape shape;  // With the channels padded.
+    ImageShape shape;  // The channels are padded.
     T* values;
     bool needs_gradient;
-    // One borrowed buffer for each user; their sum is the gradient.
+    // Each user has one borrowed buffer, and their sum is the gradient.
     std::vector<T*> gradients;
-    // Each channel's sum and then its sum of squares, where the layer that writes the values forms them too.
+    // It holds each channel's sum and then its sum of squares, where the layer that writes the values forms
+    // them too.
     float* moments = nullptr;
 
     int64_t size() const { return images * shape.size(); }
@@ -45,7 +46,7 @@ class Workspace {
     bool relu;
   };
 
-  // Batch norm's threads: enough to keep an H100's memory busy.
+  // This many threads of batch norm keep an H100's memory busy.
   static constexpr int64_t kNormThreads = 1 << 17;
 
   Workspace(Context& context, const models::Graph& graph, int64_t batch_size, const CudaOptions& options)
@@ -62,7 +63,7 @@ class Workspace {
   Context& context() { return context_; }
   Parameters<T>& parameters() { return parameters_; }
   BufferPool<T>& pool() { return pool_; }
-  // For one layer's pass at a time: cuDNN's workspace, or batch norm's partial sums.
+  // One layer's pass at a time uses it, as cuDNN's workspace or for batch norm's partial sums.
   Scratch scratch() const { return scratch_; }
   Autotuner& autotuner() { return autotuner_; }
   const LayerProblems& convolution(models::ParameterId weights) const { return convolutions_.at(weights); }
@@ -70,7 +71,7 @@ class Workspace {
   Activation MakeInput(ImageShape shape) { return Make(shape, kInputPack, false); }
   Activation MakeActivation(ImageShape shape) { return Make(shape, kPack, true); }
 
-  // A new buffer among the input's gradients, or null if it needs none.
+  // Returns a new buffer among the input's gradients, or null if it needs none.
   T* AddGradient(Activation& input) {
     return input.needs_gradient ? input.gradients.emplace_back(pool_.Borrow(input.size() * sizeof(T)))
                                 : nullptr;
@@ -85,7 +86,8 @@ class Workspace {
     parameters_.Set(id, part, values);
   }
 
-  // Between an output and floats as row, column, channel, with `stride` from one image to the next.
+  // These convert between an output and floats laid out as row, column, channel, with `stride` from one image
+  // to the next.
   void Export(const Activation& output, int64_t channels, float* to, int64_t stride) {
     context_.Launch(output.size(),
                     ExportPredictions<T>{PlacesOf(output, channels, stride), output.values, to});
@@ -95,7 +97,8 @@ class Workspace {
                     ImportPredictions<T>{PlacesOf(output, channels, stride), from, output.gradients[0]});
   }
 
-  // For taps, and before a capture. A view is valid until the next, and has the padded channels.
+  // These serve observers. Prepare them before a capture. A view is valid until the next, and has the padded
+  // channels.
   void PrepareInspection(const StepState* state, bool of_activations) {
     state_ = state;
     if (of_activations && inspected_ == nullptr) {

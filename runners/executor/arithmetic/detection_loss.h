@@ -17,7 +17,7 @@ MLCOMPLY_HOST_DEVICE inline models::Box DecodeBox(const models::Box& by_default,
                              by_default.height() * expf(offsets[3] * kStretchUnit));
 }
 
-// One for each image and default box.
+// There is one for each image and default box.
 struct BoxOutcome {
   float loss;
   bool matched;
@@ -27,19 +27,19 @@ struct BoxOutcome {
 struct DetectionArrays {
   const Examples* examples;
   int64_t classes;
-  uint32_t boxes;  // How many default boxes there are.
+  uint32_t boxes;  // There are this many default boxes.
   const models::Box* defaults;
   const float* predictions;
   float* gradient;
   BatchSlot* slots;
-  uint32_t* nearest;  // For each image and object, the default box that overlaps it most.
+  uint32_t* nearest;  // For each image and object, it names the default box that overlaps it most.
   BoxOutcome* outcomes;
   float* counted_losses;
 
   MLCOMPLY_HOST_DEVICE int64_t row_size() const { return models::kBoxOffsets + classes; }
 };
 
-// For each image, Objects::kMost times.
+// Objects::kMost threads run for each image.
 struct FindNearestDefaults {
   DetectionArrays at;
 
@@ -59,7 +59,7 @@ struct FindNearestDefaults {
   }
 };
 
-// For each image and default box. The gradient is not yet weighted.
+// One thread runs for each image and default box. The gradient is not yet weighted.
 struct MatchBoxes {
   DetectionArrays at;
 
@@ -83,7 +83,7 @@ struct MatchBoxes {
     at.outcomes[index] = {loss, matched, matched && ArgMax(logits, at.classes) == match.label};
   }
 
-  // The last object whose nearest box this is, or else the one that overlaps it most, by over a half.
+  // Returns the last object whose nearest box this is, or else the one that overlaps it most, by over a half.
   MLCOMPLY_HOST_DEVICE Object Match(uint32_t image, uint32_t box) const {
     const int64_t example = at.slots[image].pick.example;
     Object match{at.defaults[box], 0};
@@ -100,7 +100,7 @@ struct MatchBoxes {
   }
 };
 
-// For each image. Its accuracy is the share of the matched boxes that have the right class.
+// One thread runs for each image. Its accuracy is the share of the matched boxes that have the right class.
 struct CountMatches {
   DetectionArrays at;
 
@@ -116,7 +116,8 @@ struct CountMatches {
   }
 };
 
-// For each image and default box. A box is ranked by counting those before it, which for most ends early.
+// One thread runs for each image and default box. A box is ranked by counting those before it, which for most
+// ends early.
 struct MineHardNegatives {
   DetectionArrays at;
   int64_t batch_size;
@@ -140,7 +141,7 @@ struct MineHardNegatives {
   }
 };
 
-// For each image.
+// One thread runs for each image.
 struct SumBoxLosses {
   DetectionArrays at;
 

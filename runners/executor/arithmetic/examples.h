@@ -11,7 +11,7 @@ namespace mlcomply::runners {
 
 class ImageSource;
 
-// For each channel, of pixels scaled to [0, 1].
+// It has figures for each channel, which apply to pixels scaled to [0, 1].
 // NOLINTBEGIN(modernize-avoid-c-arrays): device code cannot use std::array.
 struct Normalization {
   float mean[3];
@@ -60,7 +60,8 @@ struct Pick {
   bool flipped;
 };
 
-// The run's `position`-th training example. Epochs follow each other without a gap, each in a new order.
+// Returns the run's `position`-th training example. Epochs follow each other without a gap, each in a new
+// order.
 MLCOMPLY_HOST_DEVICE inline Pick PickForTraining(const Examples& examples, uint64_t run_seed,
                                                  bool random_flips, int64_t position) {
   const uint64_t order = Draw(SeedFor(run_seed, Purpose::kOrder), position / examples.count);

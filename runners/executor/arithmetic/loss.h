@@ -7,7 +7,7 @@
 
 namespace mlcomply::runners {
 
-// The first of the largest.
+// Among equal values, the first wins.
 MLCOMPLY_HOST_DEVICE inline int64_t ArgMax(const float* logits, int64_t classes) {
   int64_t best = 0;
   for (int64_t i = 1; i < classes; ++i) {

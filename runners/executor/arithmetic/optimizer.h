@@ -10,9 +10,9 @@ namespace mlcomply::runners {
 // A linear warm-up to `base_rate`, then a decay.
 struct Schedule {
   enum class Decay : uint8_t {
-    kLinear,  // Reaches zero after the last step.
-    kSteps,   // A tenth at each boundary.
-    kSquare,  // The polynomial of power 2 that reaches kEndRate after the last step.
+    kLinear,  // The rate reaches zero after the last step.
+    kSteps,   // The rate falls to a tenth at each boundary.
+    kSquare,  // A polynomial of power 2 reaches kEndRate after the last step.
   };
   static constexpr int kBoundaries = 3;
   static constexpr double kEndRate = 1e-4;
@@ -62,14 +62,14 @@ MLCOMPLY_HOST_DEVICE inline void ApplySgd(Sgd sgd, float gradient, float& veloci
 struct Optimizer {
   float momentum;
   float weight_decay;
-  bool lars;  // You, Gitman and Ginsburg, 2017.
+  bool lars;  // LARS is by You, Gitman and Ginsburg (2017).
 
   // `trust` is LarsTrust for weights, and 1 for biases and batch norm.
   MLCOMPLY_HOST_DEVICE Sgd For(float rate, float trust) const {
     return lars ? Sgd{1, momentum, weight_decay, rate * trust} : Sgd{rate, momentum, weight_decay};
   }
 
-  // From the sums of squares of one tensor and of its gradient. The epsilon is 0.
+  // It takes the sums of squares of one tensor and of its gradient. The epsilon is 0.
   MLCOMPLY_HOST_DEVICE float LarsTrust(double weight_squares, double gradient_squares) const {
     constexpr double kCoefficient = 0.001;
     if (weight_squares == 0 || gradient_squares == 0) return 1;

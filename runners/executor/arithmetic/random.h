@@ -27,7 +27,7 @@ MLCOMPLY_HOST_DEVICE inline uint64_t SeedFor(uint64_t run_seed, Purpose purpose)
   return Draw(Scramble(run_seed), static_cast<uint64_t>(purpose));
 }
 
-// One draw after the other.
+// It makes one draw after the other.
 struct RandomStream {
   uint64_t seed;
   uint64_t drawn = 0;

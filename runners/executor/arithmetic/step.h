@@ -15,11 +15,11 @@ namespace mlcomply::runners {
 struct StepState {
   int64_t step;
   float rate;
-  // Neighbours, so that the ranks exchange them as one.
+  // These two are neighbours, so that the ranks exchange them as one.
   float loss;
   float accuracy;
   LossScale scale;
-  float gradient_scale;  // The factor in the latest gradients.
+  float gradient_scale;  // The latest gradients hold this factor.
   uint64_t overflowed;
 };
 
@@ -31,13 +31,13 @@ struct StepInputs {
   Schedule schedule;
 };
 
-// In pinned host memory, where the host follows the steps without waiting.
+// It lies in pinned host memory, where the host follows the steps without waiting.
 struct StepReport {
   uint64_t steps;
-  uint64_t loss_and_accuracy;  // Two floats.
+  uint64_t loss_and_accuracy;  // It holds the bits of two floats.
 };
 
-// One for each image of the batch.
+// There is one for each image of the batch.
 struct BatchSlot {
   Pick pick;
   int32_t label;
@@ -87,7 +87,7 @@ struct PickInOrder {
   }
 };
 
-// For each image.
+// One thread runs for each image.
 struct ComputeLoss {
   const float* logits;
   int64_t classes;

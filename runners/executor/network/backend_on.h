@@ -54,7 +54,7 @@ class BackendOn : public Backend {
 
   Plan PlanStepOnNoise(const StepSettings& settings) override {
     settings_ = settings;
-    const ObservedTensors taps = Prepare(settings.observer);
+    const ObservedTensors observed = Prepare(settings.observer);
     Restart();
     SetInputs({Noise(), false, settings.schedule});
     Plan plan;
@@ -62,9 +62,9 @@ class BackendOn : public Backend {
       device_.Launch(batch_size_, PickTrainingBatch{inputs_, order, objective_.state, objective_.slots});
       QueueImages(&inputs_->examples);
     });
-    network_.PlanForward(plan, Mode::kTraining, taps);
-    PlanLoss(plan, taps);
-    network_.PlanBackward(plan, taps, exchange_.get());
+    network_.PlanForward(plan, Mode::kTraining, observed);
+    PlanLoss(plan, observed);
+    network_.PlanBackward(plan, observed, exchange_.get());
     PlanUpdate(plan, settings);
     plan.Add("next step", [this] { device_.Launch(1, FinishStep{kScalesLoss, objective_.state, report_}); });
     FinishPlan(plan);
@@ -77,7 +77,7 @@ class BackendOn : public Backend {
     SetInputs({Open(training_, given, Loader::ForTraining(given, TrainingOrder(), settings_.first_step)),
                true, schedule});
     const auto fetch = [this] {
-      LeadByAtMost(Loader::kHeld - 1);
+      LimitStepsInFlight(Loader::kHeld - 1);
       const std::span<const std::byte> batch = training_.loader->Next();
       device_.QueueUpload(training_.staged, batch.data(), batch.size());
     };
@@ -93,7 +93,7 @@ class BackendOn : public Backend {
     return {steps, figures[0], figures[1]};
   }
 
-  void FinishSteps() override { LeadByAtMost(0); }
+  void FinishSteps() override { LimitStepsInFlight(0); }
 
   std::optional<int64_t> CountCorrect(const Examples& examples, const std::atomic<bool>& stop) override {
     int64_t batches = 0;
@@ -135,11 +135,11 @@ class BackendOn : public Backend {
   // memory.
   virtual void QueueImages(const Examples* examples) = 0;
   virtual void SetImages(std::span<const float> images) = 0;
-  // With the deferred records of loss and learning rate.
+  // It also plans the deferred records of loss and learning rate.
   virtual void PlanUpdate(Plan& plan, const StepSettings& settings) = 0;
   virtual void FinishPlan(Plan& /*plan*/) {}
   // Returns when all but that many of the queued steps have ended.
-  virtual void LeadByAtMost(int64_t /*steps*/) {}
+  virtual void LimitStepsInFlight(int64_t /*steps*/) {}
 
   // Sets the step counter and the loss scale to where the settings begin. No step may be under way.
   void Restart() {
@@ -227,8 +227,8 @@ class BackendOn : public Backend {
     });
   }
 
-  void PlanLoss(Plan& plan, const ObservedTensors& taps) {
-    taps.Add(plan, "labels", [this] {
+  void PlanLoss(Plan& plan, const ObservedTensors& observed) {
+    observed.Add(plan, "labels", [this] {
       return device_.Viewed(
           TensorOf(&objective_.slots->label, {batch_size_}, {sizeof(BatchSlot) / sizeof(int32_t)}));
     });
@@ -241,7 +241,7 @@ class BackendOn : public Backend {
       });
       device_.Launch(1, SummarizeBatch{objective_.slots, batch_size_, &inputs_->schedule, objective_.state});
     });
-    taps.Add(plan, "loss", [this] { return View(&StepState::loss); });
+    observed.Add(plan, "loss", [this] { return View(&StepState::loss); });
   }
 
   bool Evaluate(const Examples& given, const std::atomic<bool>& stop,

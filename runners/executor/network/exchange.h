@@ -12,7 +12,8 @@ class Exchange {
   Exchange& operator=(const Exchange&) = delete;
   virtual ~Exchange() = default;
 
-  // For the parameters from `first` up to `end`. A step's calls cover all, from the last to the first.
+  // Starts the exchange of the parameters from `first` up to `end`. A step's calls cover all, from the last
+  // to the first.
   virtual void Start(models::ParameterId first, models::ParameterId end) = 0;
   virtual void Advance() {}
   // After it the running statistics, the loss and the accuracy are means too.

@@ -17,13 +17,13 @@ class LayerOf {
 
   virtual void Forward(Mode mode) = 0;
 
-  // For a fused layer after Forward: writes its first node's output, or that plus the addend.
+  // After Forward, a fused layer writes its first node's output, or that plus the addend.
   virtual void Recompute(bool /*with_addend*/, Element* /*output*/) {}
 
-  // How many parts of its output's gradient the layer can add up on its own way through them.
+  // Returns how many parts of its output's gradient the layer can add up on its own way through them.
   virtual size_t MaxGradientParts() const { return 1; }
 
-  // Called once for each layer, last layer first. It takes over the borrowed `parts`, and adds
+  // It is called once for each layer, last layer first. It takes over the borrowed `parts`, and adds
   // buffers to its inputs' gradients.
   virtual void PlanBackward(std::span<Element* const> parts) = 0;
 
@@ -31,7 +31,7 @@ class LayerOf {
   virtual void Backward() = 0;
 };
 
-// What a tap sees: values plus more, zeroed where `mask` is not positive. Those two may be null.
+// An observer sees values plus more, zeroed where `mask` is not positive. Those two may be null.
 template <class Element>
 struct Inspection {
   const Element* values;

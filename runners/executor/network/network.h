@@ -38,19 +38,20 @@ class Network {
   }
 
   const Activation& input() const { return activations_.front(); }
-  // For one of the graph's outputs. Its first gradient must be written whole before each backward pass.
+  // `id` must be one of the graph's outputs. Its first gradient must be written whole before each backward
+  // pass.
   const Activation& output(models::NodeId id) const { return *outputs_[id]; }
 
-  void PlanForward(Plan& plan, Mode mode, const ObservedTensors& taps) const {
-    taps.Add(plan, "input", [this] { return Inspect(models::Graph::kInput, input(), {input().values}); });
+  void PlanForward(Plan& plan, Mode mode, const ObservedTensors& observed) const {
+    observed.Add(plan, "input", [this] { return Inspect(models::Graph::kInput, input(), {input().values}); });
     for (const Stage& stage : stages_) {
       const models::Node& node = graph_.nodes()[stage.fused.first];
       for (const models::ParameterId id : node.parameters())
-        taps.Add(plan, graph_.parameters()[id].name,
-                 [this, id] { return workspace_.Inspect(id, Part::kValues); });
+        observed.Add(plan, graph_.parameters()[id].name,
+                     [this, id] { return workspace_.Inspect(id, Part::kValues); });
       plan.Add(NameOf(stage), [&stage, mode] { stage.layer->Forward(mode); });
       for (models::NodeId id = stage.fused.first; id <= stage.fused.last; ++id) {
-        taps.Add(plan, graph_.nodes()[id].name, [this, &stage, id] {
+        observed.Add(plan, graph_.nodes()[id].name, [this, &stage, id] {
           if (id == stage.fused.last) return Inspect(id, *stage.output, {stage.output->values});
           stage.layer->Recompute(id != stage.fused.first, workspace_.inspection_buffer());
           return Inspect(id, *stage.output, {workspace_.inspection_buffer()});
@@ -60,12 +61,12 @@ class Network {
   }
 
   // Gradients go to the exchange, if there is one, in a few portions as soon as they are whole.
-  void PlanBackward(Plan& plan, const ObservedTensors& taps, Exchange* exchange) const {
+  void PlanBackward(Plan& plan, const ObservedTensors& observed, Exchange* exchange) const {
     const int64_t bucket = std::min(kLargestBucket, graph_.CountTrainedValues() / 4);
     int64_t waiting = 0;
     models::ParameterId end = graph_.parameters().size();
     for (auto stage = stages_.rbegin(); stage != stages_.rend(); ++stage) {
-      PlanStageBackward(plan, *stage, taps, exchange);
+      PlanStageBackward(plan, *stage, observed, exchange);
       const std::vector<models::ParameterId> own = graph_.nodes()[stage->fused.first].parameters();
       for (const models::ParameterId id : own) waiting += graph_.parameters()[id].size();
       if (exchange == nullptr || own.empty() || (waiting < bucket && own[0] > 0)) continue;
@@ -104,7 +105,7 @@ class Network {
     return view;
   }
 
-  void PlanStageBackward(Plan& plan, const Stage& stage, const ObservedTensors& taps,
+  void PlanStageBackward(Plan& plan, const Stage& stage, const ObservedTensors& observed,
                          Exchange* exchange) const {
     for (const Element* part : stage.surplus_parts)
       plan.Add("add gradients", [this, &stage, part] { workspace_.AddToFirstGradient(*stage.output, part); });
@@ -113,8 +114,8 @@ class Network {
       const Inspection<Element> gradient{
           parts[0], parts.size() > 1 ? parts[1] : nullptr,
           id != stage.fused.last && stage.fused.relu ? stage.output->values : nullptr, true};
-      taps.Add(plan, GradientName(graph_.nodes()[id].name),
-               [this, &stage, id, gradient] { return Inspect(id, *stage.output, gradient); });
+      observed.Add(plan, GradientName(graph_.nodes()[id].name),
+                   [this, &stage, id, gradient] { return Inspect(id, *stage.output, gradient); });
     }
     plan.Add(NameOf(stage) + " backward", [&stage, exchange] {
       stage.layer->Backward();
@@ -122,8 +123,8 @@ class Network {
     });
     for (const models::ParameterId id : graph_.nodes()[stage.fused.first].parameters()) {
       if (graph_.parameters()[id].role == models::ParameterRole::kStatistic) continue;
-      taps.Add(plan, GradientName(graph_.parameters()[id].name),
-               [this, id] { return workspace_.Inspect(id, Part::kGradient); });
+      observed.Add(plan, GradientName(graph_.parameters()[id].name),
+                   [this, id] { return workspace_.Inspect(id, Part::kGradient); });
     }
   }
 
@@ -142,7 +143,7 @@ class Network {
   const models::Graph& graph_;
   Workspace& workspace_;
   std::deque<Activation> activations_;
-  std::vector<Activation*> outputs_;  // By node; null within a fused one.
+  std::vector<Activation*> outputs_;  // The index is the node. Those within a fused one have null.
   std::vector<Stage> stages_;
 };
 

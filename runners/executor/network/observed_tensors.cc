@@ -10,7 +10,7 @@ using models::NodeId;
 
 struct Point {
   TensorOrigin origin;
-  std::string owner;  // The operator whose pattern selects it; empty for what is only an input.
+  std::string owner;  // This operator's pattern selects it. What is only an input has none.
   bool backward = false;
 };
 

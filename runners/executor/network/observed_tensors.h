@@ -11,10 +11,10 @@ namespace mlcomply::runners {
 
 inline std::string GradientName(const std::string& name) { return name + ".grad"; }
 
-// The tensors of a step that a tap asks for.
+// The tensors of a step that an observer asks for.
 class ObservedTensors {
  public:
-  // Without a tap there are none. Throws an Error for a pattern that matches no operator.
+  // Without an observer there are none. Throws an Error for a pattern that matches no operator.
   ObservedTensors(const models::Graph& graph, const TensorObserver* observer);
 
   // Adds a probe if that tensor is asked for.

@@ -16,7 +16,7 @@ class Ranks {
     int rank = 0;
     int size = 1;
     int rank_on_host = 0;
-    int cores = CountCores();  // This rank's share of them.
+    int cores = CountCores();  // This is the rank's share of the host's cores.
     double timeout_seconds = 600;
   };
 
@@ -47,7 +47,8 @@ class Ranks {
   virtual void Advance() {}
   virtual void FinishSums() {}
 
-  // After a failure: if there are others, this process is killed unless Abort follows within a minute.
+  // Call it after a failure. If there are others, this process is killed unless Abort follows within a
+  // minute.
   virtual void ExpectAbort() {}
 
   // Ends every process of the job, if there are others.

@@ -51,7 +51,7 @@ Outcome Judge(const Detection& detection, const AnnotatedImage& image, double le
   return Outcome::kTrue;
 }
 
-// For the detections of one image and category, the best first.
+// It takes the detections of one image and category, the best first.
 void JudgeAll(std::span<const Detection> detections, const AnnotatedImage& image,
               std::vector<Judged>& judged) {
   std::vector<std::vector<bool>> taken(kOverlaps, std::vector<bool>(image.annotations.size()));
@@ -65,7 +65,7 @@ void JudgeAll(std::span<const Detection> detections, const AnnotatedImage& image
 }
 
 double AveragePrecision(const std::vector<Judged>& best_first, int overlap, int64_t real) {
-  std::vector<double> precisions;  // At each true detection.
+  std::vector<double> precisions;  // There is one for each true detection.
   double counted = 0;
   for (const Judged& each : best_first) {
     counted += each.outcomes[overlap] == Outcome::kIgnored ? 0 : 1;

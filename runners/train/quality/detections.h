@@ -9,10 +9,11 @@ namespace mlcomply::runners {
 
 inline constexpr float kLeastScore = 0.05F;
 inline constexpr float kSuppressingOverlap = 0.5F;
-inline constexpr size_t kMostDetections = 200;  // Of one class before suppression, and of an image after it.
+// It limits the detections of one class before suppression, and of an image after it.
+inline constexpr size_t kMostDetections = 200;
 
 struct Detection {
-  int64_t image;  // Its place among the evaluation images.
+  int64_t image;  // This is the image's place among the evaluation images.
   int32_t label;
   float score;
   Rectangle place;

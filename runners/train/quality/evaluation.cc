@@ -6,7 +6,7 @@
 namespace mlcomply::runners {
 namespace {
 
-// For examples that carry their objects. Each image counts as one pixel wide and high.
+// The examples must carry their objects. Each image counts as one pixel wide and high.
 std::vector<AnnotatedImage> TruthOf(const Examples& examples) {
   std::vector<AnnotatedImage> truth;
   for (int64_t example = 0; example < examples.count; ++example) {

@@ -22,7 +22,7 @@ bool IsTrained(const models::Parameter& parameter) {
   return parameter.role != models::ParameterRole::kStatistic;
 }
 
-// Of the other fields, the weights and the velocities.
+// The checksum covers the other fields, the weights and the velocities.
 std::string ChecksumOf(TextFields fields, std::span<const NamedTensor> tensors) {
   uLong sum = 0;
   const auto add = [&](const void* bytes, size_t count) {

@@ -32,7 +32,7 @@ class SafetensorsFile {
   const TextFields& metadata() const { return metadata_; }
   bool Has(const std::string& name) const { return entries_.contains(name); }
 
-  // For a tensor of F64, F32, F16 or BF16 that has that shape.
+  // Reads a tensor of F64, F32, F16 or BF16 that has that shape.
   std::vector<float> Read(const std::string& name, const Shape& shape);
 
  private:
