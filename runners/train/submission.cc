@@ -87,7 +87,7 @@ StopReason TrainSubmission(TrainOptions options, const SubmissionOptions& submis
   if (benchmark == nullptr)
     throw Error(fmt::format("{} has no benchmark {}; choose another --usage or --ruleset", ToString(ruleset),
                             model.benchmark));
-  const std::string gpu = ChooseDevice(options.device).gpu ? GpuName() : "";
+  const std::string gpu = ChooseDevice(options.device, options.precision).gpu ? GpuName() : "";
   const std::string system = FolderName(gpu.empty() ? ProcessorName() : gpu);
   const fs::path root = submission.folder;
   const fs::path logs = root / "results" / system / model.benchmark;

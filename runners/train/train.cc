@@ -50,7 +50,7 @@ TrainOptions WithDefaults(TrainOptions options, const Recipe& recipe) {
 DeviceChoice ChooseDeviceOfRank(const TrainOptions& options) {
   Ranks& ranks = *options.ranks;
   if (ranks.size() > 1 && options.device != "cpu") ChooseGpu(ranks.place().rank_on_host);
-  DeviceChoice choice = ChooseDevice(options.device);
+  DeviceChoice choice = ChooseDevice(options.device, options.precision);
   if (ranks.Max(choice.gpu ? 1 : 0) == 1 && !choice.gpu)
     throw Error("other ranks have a GPU, but " + choice.why_not_gpu + "; or give all --device cpu");
   if (options.precision != Precision::kFp32 && !choice.gpu) {
@@ -143,11 +143,26 @@ class Run {
     return recipe_.build();
   }
 
+  std::unique_ptr<Backend> MakeGpuBackend() {
+    const auto slow = std::make_shared<std::vector<std::string>>();
+    auto backend =
+        MakeCudaBackend(graph_, rank_batch_size_,
+                        {.precision = options_.precision,
+                         .engine_cache = options_.engine_cache,
+                         .on_no_tensor_cores = [slow](const std::string& pass) { slow->push_back(pass); }});
+    if (!slow->empty()) {
+      progress_.Say(
+          fmt::format("warning: on this GPU, cuDNN has no tensor-core engine for {} of the convolution "
+                      "passes, such as {}; "
+                      "they will be slow, so try a newer cuDNN",
+                      slow->size(), slow->front()));
+    }
+    return backend;
+  }
+
   void FinishInitialization() {
     if (!device_.why_not_gpu.empty()) progress_.Say("using the CPU: " + device_.why_not_gpu);
-    result_.backend =
-        device_.gpu ? MakeCudaBackend(graph_, rank_batch_size_, {options_.precision, options_.engine_cache})
-                    : MakeCpuBackend(graph_, rank_batch_size_);
+    result_.backend = device_.gpu ? MakeGpuBackend() : MakeCpuBackend(graph_, rank_batch_size_);
     result_.backend->Join(ranks_);
     store_.Fill(*result_.backend, graph_);
     result_.steps = store_.start().steps;

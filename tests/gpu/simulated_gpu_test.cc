@@ -151,6 +151,40 @@ BOOST_AUTO_TEST_CASE(RunningOutOfMemorySuggestsASmallerBatch) {
   simulator::memory_limit() = limit;
 }
 
+BOOST_AUTO_TEST_CASE(TuringIsTakenForThePrecisionsThatItHas) {
+  const int usual = std::exchange(simulator::compute_capability(), 75);
+  BOOST_TEST(runners::WhyNoGpu() + runners::WhyNoGpu(Precision::kFp16) == "");
+  EXPECT_CONTAINS(
+      ErrorOf([] { runners::Train({.model = "ssd300", .precision = Precision::kBf16}, false, nullptr); }),
+      "7.5, which lacks bf16; choose --precision fp16");
+  simulator::compute_capability() = 70;
+  EXPECT_CONTAINS(runners::WhyNoGpu(), "7.5 or later is needed");
+  simulator::compute_capability() = usual;
+}
+
+BOOST_AUTO_TEST_CASE(ARunSaysOnceThatSixteenBitPassesLackTensorCoresEvenFromTheCache) {
+  const std::string cache = ScratchPath("engines");
+  const auto warnings = [&](Precision precision, bool lacks_tensor_cores) {
+    simulator::library_faults().lacks_tensor_cores = lacks_tensor_cores;
+    const std::string path = ScratchPath("progress");
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> progress(std::fopen(path.c_str(), "we"),
+                                                                   std::fclose);
+    runners::Train({.model = "fashion_resnet",
+                    .data_name = "synthetic",
+                    .batch_size = 1,
+                    .precision = precision,
+                    .engine_cache = cache},
+                   /*stop=*/true, progress.get());
+    std::fflush(progress.get());
+    simulator::library_faults() = {};
+    return CountOf(ReadFile(path), "no tensor-core engine for 23 of the convolution passes");
+  };
+  BOOST_TEST(warnings(Precision::kFp16, true) == 1U);
+  BOOST_TEST(warnings(Precision::kFp16, true) == 1U);
+  BOOST_TEST(warnings(Precision::kFp16, false) == 0U);
+  BOOST_TEST(warnings(Precision::kFp32, true) == 0U);
+}
+
 BOOST_AUTO_TEST_CASE(ADeviceClockThatHasDriftedIsBroughtBack) {
   internal::TickClock clock;
   for (const int64_t drift_ns : {int64_t{60'000'000'000}, int64_t{-60'000'000'000}}) {

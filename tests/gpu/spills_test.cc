@@ -30,8 +30,15 @@ BOOST_AUTO_TEST_CASE(NoKernelUsesLocalMemory) {
     BOOST_TEST(Joined(KernelsWithLocalMemory(report), "\n") == "");
 }
 
+BOOST_AUTO_TEST_CASE(TheKernelsAreCompiledForTuringToBlackwell) {
+  for (const char* report : {"logger/cuda/kernels.ptxas.txt", "runners/backends/cuda/kernels.ptxas.txt"}) {
+    for (const char* architecture : {"'sm_75'", "'sm_80'", "'sm_90'", "'sm_100'", "'sm_120'"})
+      BOOST_TEST(CountOf(ReadFile(report), architecture) > 0U, report << " lacks " << architecture);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(AKernelThatDoesIsFound) {
-  BOOST_TEST(KernelsWithLocalMemory("tests/gpu/spilling_kernel.ptxas.txt").size() == 2U);
+  BOOST_TEST(KernelsWithLocalMemory("tests/gpu/spilling_kernel.ptxas.txt").size() == 5U);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

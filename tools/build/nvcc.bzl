@@ -1,4 +1,4 @@
-"""Compiles a .cu file for sm_80, sm_90 and later GPUs."""
+"""Compiles a .cu file for the GPUs from Turing to Blackwell, with PTX for later ones."""
 
 load("@cuda//:defs.bzl", "NVCC")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
@@ -17,8 +17,10 @@ def _cuda_object_impl(context):
             "-Xptxas=--verbose",
             "-Werror=all-warnings",
             "-Xcompiler=-fPIC,-Wall,-Wextra,-Werror",
+            "-gencode=arch=compute_75,code=sm_75",
             "-gencode=arch=compute_80,code=sm_80",
-            "-gencode=arch=compute_90,code=[sm_90,compute_90]",
+            # No kernel needs a feature after Hopper's, so one pass of the slow front end serves all of these.
+            "-gencode=arch=compute_90,code=[sm_90,sm_100,sm_120,compute_90]",
             "-I" + (context.label.workspace_root or "."),
             "-c",
             context.file.src.path,

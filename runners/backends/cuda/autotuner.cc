@@ -53,16 +53,20 @@ Autotuner::Autotuner(Context& context, const CudaOptions& options, Scratch scrat
 
 const ConvolutionPlan& Autotuner::Choose(const ConvolutionProblem& problem) {
   std::optional<ConvolutionPlan>& plan = plans_[problem];
-  if (!plan) plan = Restore(problem, cache_.Find(ToString(problem)));
   if (plan) return *plan;
-  plan = Time(problem, RandomOperands(context_, problem).get());
+  plan = Restore(problem, cache_.Find(ToString(problem)));
   if (!plan) {
-    throw Error(
-        fmt::format("cuDNN cannot compute {} in a workspace of {} MiB: {}; choose a smaller "
-                    "--batch_size or another --precision",
-                    ToString(problem), scratch_.bytes >> 20, refusal_));
+    plan = Time(problem, RandomOperands(context_, problem).get());
+    if (!plan) {
+      throw Error(
+          fmt::format("cuDNN cannot compute {} in a workspace of {} MiB: {}; choose a smaller "
+                      "--batch_size or another --precision",
+                      ToString(problem), scratch_.bytes >> 20, refusal_));
+    }
+    Record(problem, {.engine = plan->engine.name, .seconds = plan->seconds});
   }
-  Record(problem, {.engine = plan->engine.name, .seconds = plan->seconds});
+  if (options_.on_no_tensor_cores && LacksTensorCores(*plan->graph, problem.precision))
+    options_.on_no_tensor_cores(ToString(problem));
   return *plan;
 }
 

@@ -30,7 +30,7 @@ void ChooseGpu(int number) {
     cuda::CheckCuda(cudaSetDevice(number % count), "choose a GPU");
 }
 
-std::string WhyNoGpu() {
+std::string WhyNoGpu(Precision precision) {
   try {
     int count = 0;
     const cudaError_t status = cudaGetDeviceCount(&count);
@@ -38,10 +38,12 @@ std::string WhyNoGpu() {
     if (status == cudaErrorNoDevice)
       return "the NVIDIA driver sees no GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES";
     cuda::CheckCuda(status, "count the GPUs");
-    if (const cudaDeviceProp gpu = CurrentProperties(); gpu.major < 8) {
-      return fmt::format("the {} has compute capability {}.{}, but 8.0 or later is needed", gpu.name,
-                         gpu.major, gpu.minor);
-    }
+    const cudaDeviceProp gpu = CurrentProperties();
+    const std::string has =
+        fmt::format("the {} has compute capability {}.{}", gpu.name, gpu.major, gpu.minor);
+    if (std::pair(gpu.major, gpu.minor) < std::pair(7, 5)) return has + ", but 7.5 or later is needed";
+    if (gpu.major < 8 && (precision == Precision::kTf32 || precision == Precision::kBf16))
+      return fmt::format("{}, which lacks {}; choose --precision fp16 or fp32", has, NameOf(precision));
     const cuda::Context trial;
   } catch (const Error& error) {
     return error.what();

@@ -13,8 +13,8 @@ namespace mlcomply::runners {
 // Makes the GPU of that number current, modulo the number that the process sees. Does nothing without any.
 void ChooseGpu(int number);
 
-// Says why the current GPU cannot be used, with the cure. It is empty if it can.
-std::string WhyNoGpu();
+// Says why the current GPU cannot compute in that precision, with the cure. It is empty if it can.
+std::string WhyNoGpu(Precision precision = Precision::kFp32);
 
 // The outcome of timing cuDNN's engines on one convolution pass.
 struct EngineChoice {
@@ -31,6 +31,8 @@ struct CudaOptions {
   std::string engine_cache{};  // This folder keeps the choices for later runs.
   FusionPolicy fusion = FusionPolicy::kWhereFaster;
   std::function<void(const std::string& pass, const EngineChoice&)> on_engine_choice{};
+  // It is called once for each 16-bit pass for which cuDNN has no engine with tensor cores.
+  std::function<void(const std::string& pass)> on_no_tensor_cores{};
 };
 
 // It times cuDNN's engines, unless the cache has the choices. Throws an Error.

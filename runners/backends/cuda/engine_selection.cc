@@ -37,6 +37,11 @@ std::vector<Engine> EnginesForTraining(const CudnnGraph& graph, Precision precis
   return engines;
 }
 
+bool LacksTensorCores(const CudnnGraph& graph, Precision precision) {
+  return (precision == Precision::kFp16 || precision == Precision::kBf16) &&
+         std::ranges::none_of(EnginesForTraining(graph, precision), &Engine::tensor_cores);
+}
+
 ConvolutionProblem ProblemOf(const ConvolutionConfig& config) {
   return {.shape = config.shape,
           .pass = config.pass,

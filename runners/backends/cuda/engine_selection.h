@@ -15,6 +15,9 @@ inline constexpr size_t kLargestWorkspace = size_t{2} << 30;
 // operand is rounded. FFT and Winograd are left out too, as their transforms cost digits.
 std::vector<Engine> EnginesForTraining(const CudnnGraph& graph, Precision precision);
 
+// Whether a 16-bit problem must do without tensor cores, which makes it several times slower.
+bool LacksTensorCores(const CudnnGraph& graph, Precision precision);
+
 ConvolutionProblem ProblemOf(const ConvolutionConfig& config);
 
 // The graph API has no algorithm numbers, so `algo` stands for the engines of its kind: FFT, Winograd, or

@@ -5,7 +5,7 @@ namespace mlcomply::runners {
 
 void ChooseGpu(int /*number*/) {}
 
-std::string WhyNoGpu() {
+std::string WhyNoGpu(Precision /*precision*/) {
   return "this program was built without CUDA; install the CUDA toolkit with cuDNN 9, and build again";
 }
 

@@ -57,6 +57,7 @@ void OfferEngines(Descriptor& heuristics) {
   for (int64_t number = 0; number < std::ssize(kEngines); ++number) {
     const Engine& traits = kEngines[number];
     if (traits.note == CUDNN_NUMERICAL_NOTE_REDUCED_PRECISION_REDUCTION && HasFloatTensors(graph)) continue;
+    if (traits.note == CUDNN_NUMERICAL_NOTE_TENSOR_CORE && library_faults().lacks_tensor_cores) continue;
     Descriptor engine{CUDNN_BACKEND_ENGINE_DESCRIPTOR};
     engine.Set<int64_t>(CUDNN_ATTR_ENGINE_GLOBAL_INDEX, {number});
     engine.AddChild(CUDNN_ATTR_ENGINE_OPERATION_GRAPH, graph);

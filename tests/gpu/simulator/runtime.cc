@@ -113,6 +113,11 @@ Devices& devices() {
   return all;
 }
 
+int& compute_capability() {
+  static int capability = 90;
+  return capability;
+}
+
 FusedEngines& fused_engines() {
   static FusedEngines engines = FusedEngines::kFast;
   return engines;
@@ -155,7 +160,8 @@ cudaError_t cudaSetDevice(int device) {
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int /*device*/) {
   std::strcpy(properties->name, "Simulator");
-  return Give(&properties->major, 9);
+  properties->minor = compute_capability() % 10;
+  return Give(&properties->major, compute_capability() / 10);
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int /*device*/) {

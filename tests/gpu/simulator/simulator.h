@@ -42,6 +42,9 @@ Devices& devices();
 // Allocations of device memory fail beyond this total.
 size_t& memory_limit();
 
+// It is 90 for the compute capability 9.0.
+int& compute_capability();
+
 // Events tell a time that only the work's stated duration moves on.
 cudaError_t Enqueue(cudaStream_t stream, std::function<void()> work, int microseconds = 1);
 
@@ -55,6 +58,7 @@ struct LibraryFaults {
   bool ignores_math_mode;      // cuBLAS sums in the output's type.
   bool rounds_to_tf32;         // cuBLAS does, whatever the compute type is.
   bool drops_a_product;        // From a convolution's or a matrix product's sums.
+  bool lacks_tensor_cores;     // cuDNN offers no engine that has them.
   bool rank_never_joins;       // NCCL's start does not end.
   bool rank_never_connects;    // NCCL's first exchange does not end.
 };
