@@ -23,8 +23,9 @@ struct CUgraphExec_st : CUgraph_st {
   size_t number;
 };
 struct CUevent_st {
-  int64_t microseconds;
-  cudaStream_t stream;
+  // An event may be destroyed before the stream has passed it.
+  std::shared_ptr<int64_t> microseconds = std::make_shared<int64_t>();
+  cudaStream_t stream = nullptr;
 };
 struct CUctx_st {
   int device;
@@ -295,7 +296,7 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) { return Delete(event); }
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
   event->stream = stream;
   return Enqueue(
-      stream, [=] { event->microseconds = clock_microseconds; }, 0);
+      stream, [time = event->microseconds] { *time = clock_microseconds; }, 0);
 }
 
 // Only for a stream that branches off another. Its work runs when that one waits for it, and not before.
@@ -306,7 +307,7 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
 }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t stop) {
-  return Give(milliseconds, static_cast<float>(stop->microseconds - start->microseconds) / 1000);
+  return Give(milliseconds, static_cast<float>(*stop->microseconds - *start->microseconds) / 1000);
 }
 
 cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode* mode) {
