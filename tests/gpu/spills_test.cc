@@ -38,7 +38,8 @@ BOOST_AUTO_TEST_CASE(TheKernelsAreCompiledForTuringToBlackwell) {
 }
 
 BOOST_AUTO_TEST_CASE(AKernelThatDoesIsFound) {
-  BOOST_TEST(KernelsWithLocalMemory("tests/gpu/spilling_kernel.ptxas.txt").size() == 5U);
+  // For some architectures, ptxas keeps even this array in registers.
+  BOOST_TEST(!KernelsWithLocalMemory("tests/gpu/spilling_kernel.ptxas.txt").empty());
 }
 
 BOOST_AUTO_TEST_SUITE_END()

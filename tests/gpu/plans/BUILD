@@ -14,10 +14,7 @@ boost_test(
     size = "large",
     srcs = ["plans_test.cc"],
     args = ["--log_level=message"],
-    data = [
-        "h100.json",
-        ":driver",
-    ],
+    data = glob(["*.json"]) + [":driver"],
     env = {"LD_LIBRARY_PATH": package_name()},
     deps = [
         "//models:resnet",

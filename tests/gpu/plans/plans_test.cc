@@ -1,4 +1,4 @@
-// The real cuDNN, without a device, plans every graph of every model for a described H100. That shows that it
+// The real cuDNN, without a device, plans every graph of every model for described GPUs. That shows that it
 // accepts the graphs and can compile them. It shows nothing about results or speed.
 #include <set>
 
@@ -14,7 +14,11 @@ namespace {
 using namespace runners;
 using namespace runners::cuda;
 
-DescribedGpu H100() { return {ReadFile("tests/gpu/plans/h100.json"), 90}; }
+DescribedGpu Described(const std::string& name, int sm_version) {
+  return {ReadFile("tests/gpu/plans/" + name + ".json"), sm_version};
+}
+
+DescribedGpu H100() { return Described("h100", 90); }
 
 struct Plan {
   Engine engine;
@@ -40,46 +44,85 @@ std::set<ConvolutionProblem> ProblemsOf(const models::Graph& model, int64_t batc
 }
 
 // The fused graphs that cuDNN 9.19 cannot plan. Their layers take the unfused form.
-bool MayLackAnEngine(const ConvolutionProblem& problem) {
+bool MayLackAnEngine(const DescribedGpu& gpu, const ConvolutionProblem& problem) {
   if (problem.fusion != Fusion::kStatistics) return false;
-  return problem.precision == Precision::kFp32 || problem.shape.x_dims[1] == 4;
+  return problem.precision == Precision::kFp32 || problem.shape.x_dims[1] == 4 || gpu.sm_version == 75;
 }
 
-void ExpectPlans(const models::Graph& model, int64_t batch_size, size_t shapes) {
+// On a B300, cuDNN 9.19 and 9.28 have only plain engines for some backward passes, and the runner says so.
+bool MayLackTensorCores(const DescribedGpu& gpu, const ConvolutionProblem& problem) {
+  return gpu.sm_version == 103 && problem.pass != ConvolutionPass::kForward;
+}
+
+void ExpectKeptPromises(const DescribedGpu& gpu, const ConvolutionProblem& problem, const Plan& plan) {
+  const Engine& engine = plan.engine;
+  BOOST_TEST((!engine.reduced_precision_sums && !engine.fft && !engine.winograd));
+  if (problem.precision == Precision::kFp32) BOOST_TEST(!engine.tensor_cores);
+  // These are well below the limit, so that the plans also fit a GPU that is shared or smaller.
+  const bool floats = problem.precision == Precision::kFp32 || problem.precision == Precision::kTf32;
+  const size_t mebibytes = floats ? 1280 : gpu.sm_version == 103 ? 640 : 256;
+  BOOST_TEST(plan.workspace <= mebibytes << 20);
+}
+
+// An engine that cuDNN compiles takes a second, so only `most_compiled` are built for each precision. The
+// other graphs that need one count as offered.
+void ExpectPlans(const DescribedGpu& gpu, const models::Graph& model, int64_t batch_size, size_t shapes,
+                 size_t most_compiled) {
   for (const Precision precision : kPrecisions) {
+    if (gpu.sm_version < 80 && (precision == Precision::kTf32 || precision == Precision::kBf16)) continue;
     const std::set<ConvolutionProblem> problems = ProblemsOf(model, batch_size, precision);
     BOOST_TEST(std::ranges::count(problems, ConvolutionPass::kBackwardFilter, &ConvolutionProblem::pass) ==
                shapes);
     size_t planned = 0;
-    size_t largest_workspace = 0;
+    size_t compiled = 0;
+    size_t offered = 0;
+    size_t without_tensor_cores = 0;
     for (const ConvolutionProblem& problem : problems) {
-      BOOST_TEST_INFO_SCOPE(ToString(problem));
-      CudnnGraph graph(H100(), problem);
-      const std::optional<Plan> plan = FirstPlan(graph, EnginesForTraining(graph, precision));
-      BOOST_TEST((plan || MayLackAnEngine(problem)), graph.refusal());
+      BOOST_TEST_INFO_SCOPE("sm_" << gpu.sm_version << " " << ToString(problem));
+      CudnnGraph graph(gpu, problem);
+      const std::vector<Engine> engines = EnginesForTraining(graph, precision);
+      // The H100's engine for fp16 statistics carries no note at all.
+      if (problem.fusion != Fusion::kStatistics) {
+        if (precision == Precision::kTf32) BOOST_TEST(std::ranges::any_of(engines, &Engine::tensor_cores));
+        if (LacksTensorCores(graph, precision)) {
+          ++without_tensor_cores;
+          BOOST_TEST(MayLackTensorCores(gpu, problem));
+        }
+      }
+      if (!engines.empty() && engines[0].compiled_at_run_time && ++compiled > most_compiled) {
+        ++offered;
+        continue;
+      }
+      const std::optional<Plan> plan = FirstPlan(graph, engines);
+      BOOST_TEST((plan || MayLackAnEngine(gpu, problem)), graph.refusal());
       if (!plan) continue;
       ++planned;
-      largest_workspace = std::max(largest_workspace, plan->workspace);
-      const Engine& engine = plan->engine;
-      BOOST_TEST((!engine.reduced_precision_sums && !engine.fft && !engine.winograd));
-      if (precision == Precision::kFp32) BOOST_TEST(!engine.tensor_cores);
-      // cuDNN may rank a plain engine first, and the one for fp16 statistics carries no note at all.
-      if (precision != Precision::kFp32 && problem.fusion != Fusion::kStatistics)
-        BOOST_TEST(std::ranges::any_of(EnginesForTraining(graph, precision), &Engine::tensor_cores));
-      // Well below the limit, so that the plans also fit a GPU that is shared or smaller.
-      const bool floats = precision == Precision::kFp32 || precision == Precision::kTf32;
-      BOOST_TEST(plan->workspace <= (floats ? size_t{1280} : size_t{256}) << 20);
+      ExpectKeptPromises(gpu, problem, *plan);
     }
-    BOOST_TEST_MESSAGE(NameOf(precision) << ": " << planned << " of " << problems.size()
-                                         << " graphs, workspace " << (largest_workspace >> 20) << " MiB");
+    BOOST_TEST_MESSAGE("sm_" << gpu.sm_version << " " << NameOf(precision) << ": " << planned << " of "
+                             << problems.size() << " graphs planned, " << offered << " more offered, "
+                             << without_tensor_cores << " without tensor cores");
   }
+}
+
+void ExpectPlansOfAllModels(const DescribedGpu& gpu, size_t most_compiled) {
+  ExpectPlans(gpu, models::ResNet50V15(), 256, 23, most_compiled);
+  ExpectPlans(gpu, models::Ssd300(), 32, 24, most_compiled);
+  ExpectPlans(gpu, models::FashionResNet(), 128, 8, most_compiled);
 }
 
 BOOST_AUTO_TEST_SUITE(plans_test)
 
-BOOST_AUTO_TEST_CASE(ResNet50) { ExpectPlans(models::ResNet50V15(), 256, 23); }
-BOOST_AUTO_TEST_CASE(Ssd300) { ExpectPlans(models::Ssd300(), 32, 24); }
-BOOST_AUTO_TEST_CASE(FashionResNet) { ExpectPlans(models::FashionResNet(), 128, 8); }
+BOOST_AUTO_TEST_CASE(HopperH100) { ExpectPlansOfAllModels(H100(), SIZE_MAX); }
+BOOST_AUTO_TEST_CASE(BlackwellB200) { ExpectPlansOfAllModels(Described("b200", 100), 1); }
+BOOST_AUTO_TEST_CASE(BlackwellB300) { ExpectPlansOfAllModels(Described("b300", 103), 0); }
+BOOST_AUTO_TEST_CASE(TuringT4) { ExpectPlansOfAllModels(Described("t4", 75), 0); }
+
+// cuDNN 9.28 refuses a description without this key, and 9.19 ignores it.
+BOOST_AUTO_TEST_CASE(TheDescriptionsServeLaterVersionsOfCudnn) {
+  for (const char* name : {"h100", "b200", "b300", "t4"})
+    EXPECT_CONTAINS(Described(name, 0).json, R"("memoryBusWidth")");
+}
 
 // Otherwise the notes asserted above might never be set.
 BOOST_AUTO_TEST_CASE(CudnnsFirstChoicesWouldBreakThePrecisions) {
