@@ -98,6 +98,8 @@ class RuleFileTest(FolderTest):
 
     def test_scoring_that_would_be_ignored_is_refused(self):
         self.assertEqual(self.with_rules(HEAD + "runs: 3\n" + FAILS).status, 2)
+        self.assertEqual(self.with_rules(HEAD + "epoch_unit: tokens\n" + FAILS).status, 2)
+        self.assertEqual(self.with_rules(HEAD + "epoch_unit: epochs\n" + FAILS).status, 1)
         self.assertEqual(self.with_rules(HEAD + "runs: 10\n" + FAILS).status, 1)
 
     def test_a_help_may_hold_a_formula(self):
