@@ -6,6 +6,7 @@ cc_library(
     hdrs = glob(["*.h"]),
     visibility = ["//tools/build:runners_users"],
     deps = [
+        "//base:status",
         "//base/files",
         "//base/files:output",
         "//base/json",

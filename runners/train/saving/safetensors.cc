@@ -8,6 +8,7 @@
 #include "base/files/new_file.h"
 #include "base/json/json_file.h"
 #include "base/json/writer.h"
+#include "base/status.h"
 #include "probes/diff/tensor_reader.h"
 
 namespace mlcomply::runners {
