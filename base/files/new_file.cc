@@ -85,6 +85,12 @@ void WriteNewFile(const std::string& path, std::string_view content) {
 }
 
 void ReplaceFile(const std::string& path, std::string_view content) {
+  // A device or a pipe, such as /dev/null, holds nothing that could be lost.
+  if (std::error_code ignored; std::filesystem::is_other(path, ignored)) {
+    internal::OutputFile stream(path, internal::OutputFile::Existing::kReplace);
+    stream.Write(content);
+    return stream.Close();
+  }
   NewFile file(path, NewFile::Existing::kReplace);
   file.Write(content);
   file.Publish();

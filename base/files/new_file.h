@@ -39,6 +39,7 @@ class NewFile {
 };
 
 void WriteNewFile(const std::string& path, std::string_view content);
+// A device or a pipe is written to, and stays what it is.
 void ReplaceFile(const std::string& path, std::string_view content);
 
 // A network file system has no files without a name, so there a draft has a hidden one. A program calls this

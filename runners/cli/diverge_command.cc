@@ -3,7 +3,6 @@
 
 #include "base/files/folder.h"
 #include "base/files/new_file.h"
-#include "base/files/output_file.h"
 #include "compliance/cli/shared/diff_flags.h"
 #include "runners/cli/commands.h"
 #include "runners/train/diverge.h"
@@ -12,14 +11,6 @@
 
 namespace mlcomply::runners {
 namespace {
-
-// A device or a pipe, such as /dev/null, holds nothing that could be lost.
-void WriteResult(const std::string& path, std::string_view text) {
-  if (std::error_code ignored; !std::filesystem::is_other(path, ignored)) return ReplaceFile(path, text);
-  internal::OutputFile stream(path, internal::OutputFile::Existing::kReplace);
-  stream.Write(text);
-  stream.Close();
-}
 
 struct DivergeCommand {
   DivergeOptions options{.tensor_output_file = "./tensor_output_py"};
@@ -77,8 +68,8 @@ struct DivergeCommand {
     }
     const Divergence found = Diverge(options);
     std::cout << flags.Render(found.report) << std::flush;
-    if (!flags.output_file.empty()) WriteResult(flags.output_file, flags.Render(found.report));
-    if (!graph.empty()) WriteResult(graph, found.dot);
+    if (!flags.output_file.empty()) ReplaceFile(flags.output_file, flags.Render(found.report));
+    if (!graph.empty()) ReplaceFile(graph, found.dot);
     return found.report.equal() ? 0 : kFailed;
   }
 };

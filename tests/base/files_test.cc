@@ -1,3 +1,4 @@
+#include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 
@@ -53,7 +54,11 @@ BOOST_AUTO_TEST_CASE(AReplacedFileKeepsItsModeAndItsLinks) {
               fs::status(path).permissions() == (fs::perms::owner_read | fs::perms::owner_write));
   const std::string pipe = ScratchPath("pipe.csv");
   BOOST_REQUIRE(mkfifo(pipe.c_str(), 0600) == 0);
-  EXPECT_CONTAINS(ErrorOf([&] { ReplaceFile(pipe, "text"); }), "no regular file");
+  const int reader = open(pipe.c_str(), O_RDONLY | O_NONBLOCK);
+  ReplaceFile(pipe, "text");
+  std::string received(4, 0);
+  BOOST_CHECK(read(reader, received.data(), received.size()) == 4 && received == "text" && fs::is_fifo(pipe));
+  close(reader);
 }
 
 BOOST_AUTO_TEST_CASE(AWriteThatFailsOrIsKilledLeavesTheEarlierFile) {

@@ -1,6 +1,7 @@
 // What the live check asks of Slurm, through its command-line programs.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>

@@ -1,6 +1,7 @@
 // Where a run's time went.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string_view>
 #include <vector>
