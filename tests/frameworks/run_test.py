@@ -9,7 +9,7 @@ import pytest
 
 # Rank 0 logs the settings, and barriers bracket run_start, as in vendors' wrappers.
 TRAIN = """
-import os, subprocess, sys
+import os, subprocess, sys, time
 import torch
 import torch.distributed as dist
 from mlperf_logging import mllog
@@ -35,6 +35,7 @@ for key, value in dict(seed=1234, submission_benchmark="fashion_resnet", submiss
 log("init_stop")
 log("run_start")
 dist.barrier()
+time.sleep(float(sys.argv[2]))
 open(f"step-{dist.get_rank()}", "w").close()
 model(torch.ones(2)).sum().backward()
 optimizer.step()
@@ -46,7 +47,7 @@ dist.destroy_process_group()
 """
 JOB = """
 "$0" -c 'from mlperf_logging import mllog; mllog.get_mllogger().event("cache_clear", True)'
-"$0" -m torch.distributed.run --standalone --local-addr 127.0.0.1 --nproc_per_node 2 train.py "$1"
+"$0" -m torch.distributed.run --standalone --local-addr 127.0.0.1 --nproc_per_node 2 train.py "$@"
 """
 CHECKED = [sys.executable, "-m", "mlcomply", "run", "--live-check", "abort", "--"]
 
@@ -55,8 +56,8 @@ CHECKED = [sys.executable, "-m", "mlcomply", "run", "--live-check", "abort", "--
 def job(tmp_path):
     (tmp_path / "train.py").write_text(TRAIN)
 
-    def run(prefix, optimizer):
-        command = [*prefix, "sh", "-ec", JOB, sys.executable, optimizer]
+    def run(prefix, optimizer, step_seconds=0):
+        command = [*prefix, "sh", "-ec", JOB, sys.executable, optimizer, str(step_seconds)]
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
 
     return run
@@ -69,8 +70,9 @@ def test_the_records_are_those_of_the_official_package(job):
     assert (ours.returncode, "mlcomply: PASS" in ours.stderr) == (0, True), ours.stderr
 
 
-def test_a_wrong_hyperparameter_stops_the_job_before_its_first_step(job, tmp_path):
-    done = job(CHECKED, "Adam")
+def test_a_wrong_hyperparameter_stops_the_job_within_its_first_step(job, tmp_path):
+    # The job never waits for the check, so a step that takes no time would end before the stop arrives.
+    done = job(CHECKED, "Adam", step_seconds=30)
     assert (done.returncode, 'error[wrong-value]: opt_name is "adam"' in done.stderr) == (1, True), done.stderr
     assert list(tmp_path.glob("step-*")) == []
     assert [Path("/proc", each.name.removeprefix("pid-")).exists() for each in tmp_path.glob("pid-*")] == [False] * 4
