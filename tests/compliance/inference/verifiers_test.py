@@ -56,6 +56,7 @@ def test_the_official_script_gives_the_expected_verdict(name, tmp_path):
         write_summary(tmp_path / "raw" / folder)
     said = ""
     for script, *flags in commands_of(case):
+        assert (SCRIPTS / case.test / script).exists()
         command = [sys.executable, "-B", SCRIPTS / case.test / script, *flags]
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
         assert "Traceback" not in done.stderr
