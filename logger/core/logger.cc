@@ -19,7 +19,7 @@ constexpr size_t kBusyRecords = 32;
 constexpr auto kInterruptibleWait = std::chrono::milliseconds(20);
 constexpr auto kLastWait = std::chrono::seconds(1);
 // After a failure the device often waits for a rank that has died, and a scheduler's kill may be near.
-constexpr auto kDeviceWaitAfterFailure = std::chrono::seconds(5);
+constexpr auto kDeviceWaitAfterFailure = std::chrono::seconds(60);
 constexpr size_t kMostPrintedFailures = 10;
 
 uint64_t NewId() {

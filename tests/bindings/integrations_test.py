@@ -248,10 +248,12 @@ def test_rounds_that_count_blocks_in_epochs_are_refused():
 
 
 def test_progress_counts_a_short_last_batch_and_a_shortened_epoch():
-    assert DataLayout(8, 6, 44).progress(7, 7) == {"samples_count": 52, "epoch_num": 7 / 6, "step_num": 7}
+    assert DataLayout(8, 6, 44).progress(7, 7) == {"samples_count": 52, "epoch_num": 52 / 44, "step_num": 7}
     assert DataLayout(8, 5, 44).progress(5, 5) == {"samples_count": 40, "epoch_num": 1, "step_num": 5}
     assert DataLayout(8, 2, 64).progress(2, 4) == {"samples_count": 32, "epoch_num": 0.5, "step_num": 2}
     assert DataLayout(8, None, 44).after_stream_ended(6).progress(7, 7)["samples_count"] == 52
+    assert DataLayout(8, 10, 20, 80).progress(20, 20) == {"samples_count": 160, "epoch_num": 8, "step_num": 20}
+    assert DataLayout(8, 3, 24, 20).progress(6, 6) == {"samples_count": 40, "epoch_num": 40 / 24, "step_num": 6}
     assert DataLayout(None, None, None).progress(2, 4) == {"step_num": 2}
 
 

@@ -265,3 +265,11 @@ if __name__ == "__main__":
         with pytest.raises(mlcomply.ComplianceError) as raised:
             fit(callback(sys.argv[1], live_check="abort"), module=Bigrams(sync=False), devices=2, strategy="ddp")
         print(raised.value)
+
+
+@pytest.mark.parametrize("drawn", [18, 64])
+def test_an_epoch_has_the_samples_that_its_sampler_draws(path, drawn):
+    sampler = torch.utils.data.RandomSampler(range(20), replacement=True, num_samples=drawn)
+    pace = {"max_epochs": 2, "val_check_interval": None, "check_val_every_n_epoch": 1}
+    fit(callback(path, target=lambda _: False), train=DataLoader(range(20), 4, sampler=sampler), **pace)
+    assert Log(path).metadata("eval_accuracy", "samples_count") == [drawn, 2 * drawn]

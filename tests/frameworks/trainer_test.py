@@ -1,5 +1,8 @@
 """The Trainer's callback under the rules of llama2_70b_lora, with a tiny Llama that learns to count."""
 
+import math
+import os
+
 import mlcomply
 import pytest
 import torch
@@ -7,7 +10,16 @@ from logs import LAYOUT, Log, Timed, python
 from mlcomply.integrations.transformers import ComplianceCallback
 from mlperf_logging.rcp_checker.rcp_checker import read_submission_file
 from peft import LoraConfig, get_peft_model
-from transformers import LlamaConfig, LlamaForCausalLM, Trainer, TrainerCallback, TrainingArguments, set_seed
+from transformers import (
+    BertConfig,
+    BertForMaskedLM,
+    LlamaConfig,
+    LlamaForCausalLM,
+    Trainer,
+    TrainerCallback,
+    TrainingArguments,
+    set_seed,
+)
 
 RULESET = "5.1.0"
 
@@ -210,3 +222,45 @@ def test_a_program_that_swallows_the_exception_still_ends_its_log(path):
     run = python(path.parent, "-c", f"import sys; sys.path.append({str(__file__.rpartition('/')[0])!r})\n{code}")
     assert run.returncode == 0, run.stderr
     assert Log(path).keys[-2:] == ["block_stop", "run_stop"]
+
+
+MASKED_JOB = """
+import pathlib, trainer_test
+trainer_test.train_masked(pathlib.Path("result_0.txt").absolute())
+"""
+
+
+def train_masked(path):
+    """A learning rate of 0 leaves each loss near that of a uniform guess."""
+    model = BertForMaskedLM(BertConfig(vocab_size=8, hidden_size=4, num_hidden_layers=1, num_attention_heads=1))
+    arguments = trainer(path.parent, learning_rate=0, max_steps=4).args
+    compliance = callback(path, live_check="off")
+    Trainer(model, arguments, train_dataset=samples(44), eval_dataset=samples(16), callbacks=[compliance]).train()
+
+
+def test_a_model_that_ignores_the_count_of_items_has_its_true_losses_logged(path):
+    (path.parent / "job.py").write_text(f"import sys; sys.path.append({os.path.dirname(__file__)!r})" + MASKED_JOB)
+    done = python(path.parent, "job.py", under="torchrun")
+    assert done.returncode == 0 and "ignores num_items_in_batch" in done.stderr, done.stderr
+    assert Log(path)["train_loss"] + Log(path)["eval_accuracy"] == pytest.approx([math.log(8)] * 5, rel=0.05)
+
+
+def test_a_retry_with_a_smaller_batch_keeps_the_first_log_and_goes_on(path):
+    class OutOfMemory(TrainerCallback):
+        failed = False
+
+        def on_step_end(self, *_, **__):
+            if not self.failed:
+                self.failed = True
+                raise RuntimeError("CUDA out of memory.")
+
+    trainer(path.parent, callback(path), OutOfMemory(), auto_find_batch_size=True, max_steps=4).train()
+    first = Log(path.with_name(path.name + ".attempt1"))
+    assert first["global_batch_size"][0] > Log(path)["global_batch_size"][0]
+
+
+def test_what_the_log_will_lack_is_said(path, capfd):
+    own = {"train_dataset": Stream(12)}
+    trainer(path.parent, callback(path), own=own, eval_strategy="no", max_steps=3).train()
+    said = capfd.readouterr().err
+    assert "nothing is evaluated" in said and "takes its last batch for a full one" in said

@@ -41,7 +41,7 @@ class HungDevice : public internal::DeferredSource {
 BOOST_AUTO_TEST_SUITE(deferred_test)
 
 BOOST_AUTO_TEST_CASE(AHungDeviceIsWaitedForOnceAndBrieflyAfterAFailure) {
-  for (const auto& [status, seconds] : {std::pair("aborted", "5"), {"success", "600"}}) {
+  for (const auto& [status, seconds] : {std::pair("aborted", "60"), {"success", "600"}}) {
     Recording log;
     const auto device = HungDevice::AddToLogger();
     EXPECT_CONTAINS(Log(tag::kRunStop, {{"status", status}}).message(), "the device hangs");
@@ -56,7 +56,7 @@ BOOST_AUTO_TEST_CASE(AHungDeviceIsWaitedForOnceAndBrieflyAfterAFailure) {
     device = HungDevice::AddToLogger();
     throw Error("a rank has died");
   });
-  BOOST_TEST(Joined(device->waits) == "5");
+  BOOST_TEST(Joined(device->waits) == "60");
 }
 
 BOOST_AUTO_TEST_CASE(AProbeLogsTheValueOfEveryNthStepBeforeRunStop) {

@@ -8,6 +8,7 @@
 
 #include "base/files/relative_path.h"
 #include "base/json/writer.h"
+#include "base/status.h"
 #include "logger/tags/loadgen_tags.h"
 
 namespace mlcomply::compliance::inference {

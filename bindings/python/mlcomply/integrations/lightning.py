@@ -15,7 +15,7 @@ from lightning.pytorch.utilities.model_helpers import is_overridden
 from mlcomply._guard import now_ms
 from mlcomply.integrations import _deepspeed, _hyperparameters
 from mlcomply.integrations._options import Options
-from mlcomply.integrations._progress import DataLayout, length_of
+from mlcomply.integrations._progress import GUESSED_LAST_BATCH, NO_EVALUATION, DataLayout, length_of, samples_drawn
 from mlcomply.integrations._ranks import TorchRanks, copy_of_loss
 from mlcomply.integrations._run import Run
 
@@ -144,6 +144,7 @@ class ComplianceCallback(Options, Callback):
             self._batch_size or given.get("global_batch_size"),
             batches and (batches if self._batch_size else math.ceil(batches / trainer.accumulate_grad_batches)),
             samples or given.get("train_samples"),
+            samples_drawn(loader),
         )
         self._step = self._first_step = trainer.global_step
         self._step_of_rate = -1
@@ -172,6 +173,8 @@ class ComplianceCallback(Options, Callback):
         )
         if len(trainer.optimizers) > 1:
             run.say_once(f"only the first of the {len(trainer.optimizers)} optimizers is logged")
+        if not trainer.enable_validation:
+            run.say_once(NO_EVALUATION + "give fit() data for validation")
         if early_reader:
             run.say_once(early_reader)
         return run
@@ -206,6 +209,8 @@ class ComplianceCallback(Options, Callback):
         run = self._started(trainer)
         if self._first_step == 0 and trainer.is_last_batch:
             self._layout = self._layout.after_stream_ended(self._batches(trainer))
+            if self._layout.guesses_last_batch() and length_of(trainer.train_dataloader) is None:
+                run.say_once(GUESSED_LAST_BATCH)
         run.progress = self._progress(trainer)
         loss = outputs.get("loss") if isinstance(outputs, Mapping) else outputs
         logs_step = run.logs_step(self._step + 1)

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import itertools
+import os
 from collections.abc import Mapping
 from typing import Any
 
 import torch
 from transformers import TrainerCallback
 
-from mlcomply._guard import now_ms
+from mlcomply._guard import guards, now_ms
+from mlcomply._notices import say
 from mlcomply.integrations import _accelerate, _hyperparameters
 from mlcomply.integrations._options import Options
-from mlcomply.integrations._progress import DataLayout, length_of
+from mlcomply.integrations._progress import GUESSED_LAST_BATCH, NO_EVALUATION, DataLayout, length_of, samples_drawn
 from mlcomply.integrations._ranks import TorchRanks, copy_of_loss
+from mlcomply.integrations._reduction import is_plain_mean
 from mlcomply.integrations._run import Run
 
 _DEFAULT_SEED = 42
@@ -29,6 +33,12 @@ def _optimizer_settings(args: Any, optimizer: Any) -> dict[str, Any]:
     }
 
 
+def _set_aside(file: str) -> None:
+    names = (f"{file}.attempt{number}" for number in itertools.count(1))
+    os.rename(file, name := next(each for each in names if not os.path.lexists(each)))
+    say(f"the Trainer starts again with a smaller batch; the log so far is now {name}")
+
+
 class ComplianceCallback(Options, TrainerCallback):
     """Writes the MLPerf log of `Trainer.train`, and stops training at the target. See Options for the arguments."""
 
@@ -37,7 +47,10 @@ class ComplianceCallback(Options, TrainerCallback):
     _first_read_ms: int | None = None
 
     def on_train_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        retries = args.auto_find_batch_size and self._run is not None and self._run.running
         self.close()
+        if retries and self.file and args.process_index == 0 and not guards and os.path.isfile(self.file):
+            _set_aside(self.file)
         self._first_read_ms = None
         if self.enabled and args.eval_on_start:
             self._first_read_ms = min(_ranks(args).gather(now_ms()))
@@ -58,11 +71,12 @@ class ComplianceCallback(Options, TrainerCallback):
             batch or given.get("global_batch_size"),
             passes and -(-passes // accumulation),
             samples or given.get("train_samples"),
+            samples_drawn(loader),
         )
         self._first_step = state.global_step + 1
         self._step_ended_ms = now_ms()
         self._losses: list[torch.Tensor] = []
-        self._model_gives_loss = self._loss_is_share = self._keeps_losses = False
+        self._model_gives_loss = self._loss_is_share = self._ignores_count = self._keeps_losses = False
         # A loss that is a share of all ranks' tokens is scaled by this, so that the ranks' mean is the whole.
         self._share_scale = args.world_size // parallelism.tensor if args.average_tokens_across_devices else 1
         self._steps_in_backward = _accelerate.deepspeed_config() is not None
@@ -88,11 +102,13 @@ class ComplianceCallback(Options, TrainerCallback):
             run.say_once(
                 "the seed is the Trainer's default; a submission needs a new TrainingArguments(seed=) each run"
             )
+        if args.eval_strategy == "no":
+            run.say_once(NO_EVALUATION + "set TrainingArguments(eval_strategy=)")
         if args.eval_on_start:
             run.say_once("eval_on_start reads data, so the clock starts before it; turn it off to save that time")
         # DataParallel would call the hook from a thread for each device, and with DeepSpeed's sequence parallelism
         # the Trainer weights the ranks' losses itself.
-        if run.logs_step(0) and args.n_gpu <= 1 and parallelism.sequence == 1:
+        if run.running and args.n_gpu <= 1 and parallelism.sequence == 1:
             self._hook = model.register_forward_hook(self._keep_loss, with_kwargs=True)
 
     def _progress(self, state: Any) -> dict[str, float]:
@@ -101,8 +117,11 @@ class ComplianceCallback(Options, TrainerCallback):
     def _keep_loss(self, model: Any, positional: Any, named: Any, output: Any) -> None:
         """The Trainer shows its callbacks the loss only after it has waited for it."""
         if model.training and isinstance(output, Mapping) and output.get("loss") is not None:
+            has_count = named.get("num_items_in_batch") is not None
+            if has_count and not self._model_gives_loss and not torch.compiler.is_compiling():
+                self._ignores_count = is_plain_mean(output["loss"])
             self._model_gives_loss = True
-            self._loss_is_share = named.get("num_items_in_batch") is not None
+            self._loss_is_share = has_count and not self._ignores_count
             if self._keeps_losses:
                 self._losses.append(copy_of_loss(output["loss"]))
 
@@ -126,6 +145,11 @@ class ComplianceCallback(Options, TrainerCallback):
         step = state.global_step + 1
         if step == self._first_step:
             run.observe(lambda: _optimizer_settings(args, live["optimizer"]))
+            if self._ignores_count and args.gradient_accumulation_steps * self._share_scale > 1:
+                run.say_once(
+                    "the model ignores num_items_in_batch, so the Trainer inflates its losses and gradients; "
+                    "the log has the true losses; set trainer.model_accepts_loss_kwargs = False"
+                )
         if not self._steps_in_backward:
             self._log_rate(run, live["optimizer"], step)
         if run.logs_step(step):
@@ -142,6 +166,8 @@ class ComplianceCallback(Options, TrainerCallback):
         if self._run:
             if self._first_step == 1 and getattr(live["train_dataloader"], "end_of_dataloader", False):
                 self._layout = self._layout.after_stream_ended(state.global_step)
+                if self._layout.guesses_last_batch():
+                    self._run.say_once(GUESSED_LAST_BATCH)
             self._run.progress = self._progress(state)
             self._step_ended_ms = now_ms()
 
@@ -164,6 +190,8 @@ class ComplianceCallback(Options, TrainerCallback):
         samples = _accelerate.samples_read(args, live["model"], live["eval_dataloader"])
         # No hook precedes an evaluation, so its start is the end of the step before it.
         run.begin_evaluation(samples, self._step_ended_ms)
+        if self._ignores_count and metric in metrics and metric.removesuffix("loss") + "runtime" in metrics:
+            metrics = {**metrics, metric: metrics[metric] / self._share_scale}
         if run.end_evaluation(metric, metrics):
             control.should_training_stop = True
         self._step_ended_ms = now_ms()
