@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -97,3 +98,5 @@ class Witness:
             Path("reported.json").write_text(json.dumps(notes | reported))
         distributed.barrier()
         distributed.destroy_process_group()
+        # A thread of gloo's that still frees a tensor when Python exits would abort the process.
+        time.sleep(1)
