@@ -131,7 +131,7 @@ def measure_huge_logs(folder: Path, ruleset: str) -> None:
                 command: Command = ["/usr/bin/time", "-qf", "%e %M", TOOL, "check", "--ruleset", ruleset, "-"]
                 taken, peak = subprocess.run(
                     command, stdin=source.stdout, capture_output=True, check=False
-                ).stderr.split()
+                ).stderr.split()[-2:]
             print(f"{gigabytes} GB, {name}: {float(taken):.1f} s, {int(peak) / 1e3:.1f} MB")
 
 
