@@ -50,12 +50,13 @@ import sys, time, types
 from mlcomply.integrations._options import Options
 from mlcomply.integrations._run import Run
 options = eval(f"Options('own', rules='own.yaml', ruleset='5.1.0', org='o', platform='p', {sys.argv[1]})")
-run = Run(options, types.SimpleNamespace(rank=0, gather=lambda value: [value]), {"step_num": 0, "samples_count": 0})
+ranks = types.SimpleNamespace(rank=0, gather=lambda value: [value])
+run = Run(options, ranks, {"step_num": 0, "samples_count": 0, "epoch_num": 0})
 run.start(lambda: {"seed": 1, "train_samples": 8, "opt_name": "sgd", "gradient_accumulation_steps": 1})
 run.begin_step()
 run.log_number("train_loss", 0.5, 1)
 time.sleep(0.01)
-run.progress = {"step_num": 1, "samples_count": 8}
+run.progress = {"step_num": 1, "samples_count": 8, "epoch_num": 1}
 run.begin_evaluation(8)
 run.end_evaluation("loss", {"loss": 0.5})
 run.finish()

@@ -44,10 +44,11 @@ def find_libraries(scratch: Path) -> list[str]:
     def missing_with(folders: list[Path]) -> list[str]:
         path = [str(scratch / "lib"), given, *map(str, folders)]
         os.environ["LD_LIBRARY_PATH"] = ":".join(filter(None, path))
-        listing = subprocess.run(["ldd", BUNDLE / "bin/mlcomply-run"], capture_output=True, text=True, check=False)
+        listing = subprocess.run(["ldd", scratch / "bin/mlcomply-run"], capture_output=True, text=True, check=False)
         return [line.strip() for line in (listing.stdout + listing.stderr).splitlines() if "not found" in line]
 
-    shutil.unpack_archive(BUNDLE / "lib.tar.xz", scratch)
+    for part in ("bin", "lib"):
+        shutil.unpack_archive(BUNDLE / f"{part}.tar.xz", scratch)
     given = os.environ.get("LD_LIBRARY_PATH", "")
     return missing_with([]) and missing_with([lib for site in sys.path for lib in Path(site).glob("nvidia/*/lib")])
 

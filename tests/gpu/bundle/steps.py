@@ -24,7 +24,7 @@ class Setting:
     simulator: Path | None  # For a rehearsal, the folder of the programs that are linked to the simulator.
 
     def program(self, name: str, *arguments: object) -> list[str]:
-        path = self.simulator / f"simulated_{name}" if self.simulator else self.bundle / "bin" / name
+        path = self.simulator / f"simulated_{name}" if self.simulator else self.scratch / "bin" / name
         return [str(path), *map(str, arguments)]
 
     def script(self, name: str, *arguments: object) -> list[str]:
