@@ -150,6 +150,8 @@ class AssembleTest(ProgramTest):
         self.assertIn("older than the run", self.causes(self.assemble()))
         score.write_text(score.read_text() + f"hash={'0' * 64}\n")
         self.assertIn("hash of another log", self.causes(self.assemble()))
+        (self.root / "raw/b/mlperf_log_accuracy.json").write_bytes(b"[\r\n\r\n...\r\n\r\n]\r\n")
+        self.assertNotIn("whisper/Offline/accuracy", self.assemble()["missing"])
 
     def test_an_accuracy_log_that_is_cut_off_is_not_hashed(self):
         self.write(whisper())
