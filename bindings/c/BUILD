@@ -53,6 +53,7 @@ cc_library(
     includes = ["."],
     visibility = ["//visibility:private"],
     deps = [
+        "//base/files",
         "//base/json:reader",
         "//base/text",
         "//compliance/commands",

@@ -1,8 +1,8 @@
 #include <array>
-#include <chrono>
 #include <cstdlib>
 #include <cstring>
 
+#include "base/files/file_times.h"
 #include "base/text/strings.h"
 #include "bindings/c/flags.h"
 #include "bindings/c/python.h"
@@ -157,8 +157,7 @@ int mlcomply_python_preview(const char* benchmark, const char* options_json, cha
                            .rules = flags.TakeTexts("rules")});
     const auto values = flags.Take<Value::Object>("values");
     flags.Finish();
-    const std::chrono::duration<double, std::milli> now = std::chrono::system_clock::now().time_since_epoch();
-    const Preview preview = PreviewRun(checker, &Required(benchmark, "the benchmark"), values, now.count());
+    const Preview preview = PreviewRun(checker, &Required(benchmark, "the benchmark"), values, NowMs());
     HandOver(RenderJsonLine(
                  {{"usage", ToString(preview.ruleset.usage)},
                   {"ruleset", ToString(preview.ruleset.round)},

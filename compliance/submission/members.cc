@@ -15,6 +15,7 @@
 #include "base/status.h"
 #include "base/text/strings.h"
 #include "compliance/submission/secrets.h"
+#include "compliance/submission/tar_command.h"
 
 namespace mlcomply::compliance {
 namespace {
@@ -54,8 +55,7 @@ struct Search {
 
 // A member cannot be left out of the user's own archive. Throws an Error if tar cannot list it.
 std::string FindPrivateMember(const std::string& archive) {
-  const std::string names =
-      OutputOf({{"tar", "--list", "--force-local", "--file=" + archive}, {"TAR_OPTIONS", "GZIP"}});
+  const std::string names = OutputOf(TarCommand({"--list", "--force-local", "--file=" + archive}));
   for (const std::string_view name : SplitLines(names)) {
     for (const std::string_view part : Split(name, '/')) {
       if (!WhyPrivate(part, false).empty()) return fmt::format("{} holds {}", archive, name);
@@ -72,13 +72,13 @@ Search SearchFile(const std::string& path, const std::string& password) {
   bool is_tar = false;
   try {
     ReadGunzippedPieces(path, [&](std::string_view piece) {
-      const bool is_first = std::exchange(first, false);
-      if (is_first && !password.empty()) {
+      if (!std::exchange(first, false)) return scanner.Feed(piece);
+      if (!password.empty()) {
         if (piece.starts_with(kByteOrderMark)) piece.remove_prefix(kByteOrderMark.size());
         has_password = Strip(piece.substr(0, piece.find_first_of("\r\n"))) == password;
       }
-      if (is_first && IsCompressed(piece)) search.whole = false;
-      if (is_first) is_tar = IsTar(piece);
+      search.whole = !IsCompressed(piece);
+      is_tar = IsTar(piece);
       return scanner.Feed(piece);
     });
     if (is_tar) search.secret = FindPrivateMember(path);

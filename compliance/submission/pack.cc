@@ -17,6 +17,7 @@
 #include "base/text/strings.h"
 #include "compliance/submission/answers.h"
 #include "compliance/submission/members.h"
+#include "compliance/submission/tar_command.h"
 #include "compliance/suite/json_values.h"
 
 namespace mlcomply::compliance {
@@ -24,11 +25,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The variables that tar and gzip take options from could drop members or change the format.
 Command Tar(const char* action, const fs::path& base) {
-  return {{"tar", action, "--gzip", "--file=-", "--verbose", "--index-file=/dev/fd/3",
-           "--directory=" + base.string()},
-          {"TAR_OPTIONS", "GZIP"}};
+  return TarCommand(
+      {action, "--gzip", "--file=-", "--verbose", "--index-file=/dev/fd/3", "--directory=" + base.string()});
 }
 
 // The key derivation is openssl's default, since that is what the receiver decrypts with.

@@ -1,4 +1,3 @@
-#include <filesystem>
 #include <iostream>
 
 #include "base/files/folder.h"

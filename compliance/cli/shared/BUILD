@@ -6,7 +6,7 @@ cc_library(
     hdrs = glob(["*.h"]),
     visibility = ["//tools/build:compliance_users"],
     deps = [
-        "//base/files:output",
+        "//base:status",
         "//logger:event",
         "//probes/diff",
         "//tools/vendor:cli11",

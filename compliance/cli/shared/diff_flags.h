@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <string>
 
-#include "base/files/output_file.h"
+#include "base/status.h"
 #include "probes/diff/diff.h"
 #include "probes/diff/text_formats.h"
 

@@ -189,8 +189,11 @@ class Assembler {
                            references.accuracy != nullptr && references.performance != nullptr;
         if (!full || again) built = FilesOf(*run, context, options_.common, references);
       } catch (const Error& error) {
-        if (full) FailOutdated(folder + kind, error.what());
-        if (!full) assembly_.left_out.push_back({run->log.path, LeftOut::Reason::kFailed, error.what()});
+        if (full) {
+          FailOutdated(folder + kind, error.what());
+        } else {
+          assembly_.left_out.push_back({run->log.path, LeftOut::Reason::kFailed, error.what()});
+        }
         continue;
       }
       if (!full) Write(folder, built);

@@ -27,13 +27,14 @@ class DataLayout:
             epochs, rest = divmod(batches, self.batches_per_epoch)
             epoch_size = self._epoch_size(self.batches_per_epoch * self.batch_size, self.batch_size)
             found["samples_count"] = epochs * epoch_size + rest * self.batch_size
-            found["epoch_num"] = found["samples_count"] / epoch_size
+            per_epoch = self.train_samples if self.train_samples and not self._epoch_is_whole() else epoch_size
+            found["epoch_num"] = found["samples_count"] / per_epoch
         elif self.batch_size:
             found["samples_count"] = batches * self.batch_size
-        if self.train_samples and self.batch_size and not self._epoch_is_whole():
-            found["epoch_num"] = found["samples_count"] / self.train_samples
+            if self.train_samples:
+                found["epoch_num"] = found["samples_count"] / self.train_samples
         elif self.batches_per_epoch:
-            found.setdefault("epoch_num", batches / self.batches_per_epoch)
+            found["epoch_num"] = batches / self.batches_per_epoch
         return {**found, "step_num": step}
 
     def after_stream_ended(self, batches: int) -> DataLayout:
